@@ -1,0 +1,46 @@
+project('aofit', 'c', 'cpp',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 0.61',
+  default_options: ['c_std=c11', 'cpp_std=c++17', 'warning_level=2', 'buildtype=release'],
+)
+
+cc = meson.get_compiler('c')
+
+# Products round before sums everywhere, so the CPU reference means the same on every processor.
+# The two -fno flags change no result; they let loops with roots and selects vectorise.
+add_project_arguments(
+  '-D_GNU_SOURCE', '-DAOFIT_VERSION="@0@"'.format(meson.project_version()),
+  '-ffp-contract=off', '-fno-math-errno', '-fno-trapping-math',
+  '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla',
+  language: 'c',
+)
+
+dependencies = [
+  cc.find_library('m'),
+  dependency('glib-2.0', version: '>= 2.68', include_type: 'system'),
+  dependency('libcjson', include_type: 'system'),
+  dependency('openmp', language: 'c'),
+]
+includes = include_directories('src')
+
+# The program, its modules and its built-in fits sit side by side, in the build tree as when
+# installed, so aofit finds them from its own path. bin/ gets a link.
+home_dir = get_option('libdir') / 'aofit'
+
+# Each folder adds to `sources` and `dependencies`.
+sources = []
+subdir('src/base')
+subdir('src/scene')
+
+core = declare_dependency(
+  link_with: static_library('aofit', sources,
+    include_directories: includes, dependencies: dependencies),
+  include_directories: includes,
+  dependencies: dependencies,
+)
+
+subdir('src/cli')
+aofit = executable('aofit', cli_sources, dependencies: core, install: true, install_dir: home_dir)
+
+subdir('tests')

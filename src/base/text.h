@@ -1,0 +1,29 @@
+// Numbers as text whatever the locale, and names that users misspell.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef struct {
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+} NumberText;
+
+// The shortest text that reads back as the same float. It never looks like an integer: "1.0".
+NumberText text_from_float(float value);
+
+// Reads all of `text` as one finite decimal number.
+bool text_to_number(const char *text, double *value);
+
+// The index of `name` in the NULL-terminated `names`, or -1.
+int text_index(const char *name, const char *const *names);
+
+// The end of a message about an unknown `name`: `did you mean "radius"?` when one of the
+// NULL-terminated `known` is near, or else `expected one of: ...`. The caller frees it.
+char *text_suggest(const char *name, const char *const *known);
+
+// A place in a text. Both count from 1, and columns count characters.
+typedef struct {
+    int line, column;
+} TextPlace;
+
+TextPlace text_place(const char *text, size_t offset);

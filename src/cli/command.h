@@ -1,0 +1,13 @@
+// The commands, one file each.
+#pragma once
+
+#include "base/error.h"
+
+typedef struct {
+    const char *name;
+    const char *operands; // as shown in the usage line
+    const char *summary;  // one line, for the list of commands
+    const char *details;  // what follows the options in --help, examples included
+    // `arguments` starts with the command's name. On failure, the error's code is the exit status.
+    bool (*run)(char **arguments, GError **error);
+} Command;

@@ -1,0 +1,148 @@
+#include "cli/options.h"
+
+#include <omp.h>
+#include <string.h>
+
+#include "base/text.h"
+
+static bool read_number(const Option *option, const char *text, bool whole, double *number,
+                        GError **error)
+{
+    if (text_to_number(text, number) && *number >= option->min && *number <= option->max &&
+        (!whole || *number == (int)*number))
+        return true;
+    return fail_input(error, "--%s: expected a %snumber from %.10g to %.10g, found \"%s\"",
+                      option->name, whole ? "whole " : "", option->min, option->max, text);
+}
+
+static bool read_integer(const Option *option, const char *text, int *integer, GError **error)
+{
+    double number;
+    if (!read_number(option, text, true, &number, error))
+        return false;
+    *integer = (int)number;
+    return true;
+}
+
+static bool read_size(const Option *option, const char *text, GError **error)
+{
+    g_auto(GStrv) sides = g_strsplit_set(text, "xX", -1);
+    if (g_strv_length(sides) != 2)
+        return fail_input(error, "--%s: expected a size such as 640x480, found \"%s\"",
+                          option->name, text);
+    return read_integer(option, sides[0], &option->size->width, error) &&
+           read_integer(option, sides[1], &option->size->height, error);
+}
+
+static bool read_choice(const Option *option, const char *text, GError **error)
+{
+    *option->choice = text_index(text, option->choices);
+    if (*option->choice >= 0)
+        return true;
+    g_autofree char *hint = text_suggest(text, option->choices);
+    return fail_input(error, "--%s: unknown value \"%s\"; %s", option->name, text, hint);
+}
+
+// GLib collects each option as it was typed; its own number parsing is too lax to use.
+typedef struct {
+    const Option *option;
+    gboolean present;
+    char *text;
+} Typed;
+
+static void typed_free(gpointer data)
+{
+    g_free(((Typed *)data)->text);
+    g_free(data);
+}
+
+static bool store(const Typed *typed, GError **error)
+{
+    const Option *option = typed->option;
+    if (typed->present)
+        *option->flag = true;
+    if (!typed->text)
+        return true;
+    if (option->number)
+        return read_number(option, typed->text, false, option->number, error);
+    if (option->integer)
+        return read_integer(option, typed->text, option->integer, error);
+    if (option->size)
+        return read_size(option, typed->text, error);
+    if (option->choice)
+        return read_choice(option, typed->text, error);
+    *option->text = g_intern_string(typed->text);
+    return true;
+}
+
+static Typed *add_option(GOptionContext *context, const Option *option)
+{
+    Typed *typed = g_new0(Typed, 1);
+    typed->option = option;
+    const GOptionEntry entries[] = {
+        {option->name, option->letter, G_OPTION_FLAG_NONE,
+         option->flag ? G_OPTION_ARG_NONE : G_OPTION_ARG_FILENAME,
+         option->flag ? (void *)&typed->present : (void *)&typed->text, option->help,
+         option->value_name},
+        {0},
+    };
+    g_option_context_add_main_entries(context, entries, NULL);
+    return typed;
+}
+
+static bool read_all(const Command *command, GStrv *words, const Option *const *tables,
+                     GError **error)
+{
+    g_autoptr(GOptionContext) context = g_option_context_new(command->operands);
+    g_option_context_set_summary(context, command->summary);
+    g_option_context_set_description(context, command->details);
+    g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func(typed_free);
+    for (; *tables; tables++)
+        for (const Option *option = *tables; option->name; option++)
+            g_ptr_array_add(all, add_option(context, option));
+
+    g_autoptr(GError) cause = NULL;
+    if (!g_option_context_parse_strv(context, words, &cause))
+        return fail_input(error, "%s; see aofit %s --help", cause->message, command->name);
+    for (guint i = 0; i < all->len; i++)
+        if (!store(all->pdata[i], error))
+            return false;
+    return true;
+}
+
+GStrv options_parse(const Command *command, char **arguments, const Option *const *tables,
+                    int least, int most, GError **error)
+{
+    g_autofree char *program = g_strconcat("aofit ", command->name, NULL);
+    g_set_prgname(program);
+    g_auto(GStrv) words = g_strdupv(arguments);
+    if (!read_all(command, &words, tables, error))
+        return NULL;
+
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    int count = 0;
+    for (char **word = words + 1; *word; word++) {
+        if (!g_str_equal(*word, "--")) {
+            g_strv_builder_add(builder, *word);
+            count++;
+        }
+    }
+    if (count < least || count > most) {
+        fail_input(error, "too %s arguments; usage: %s %s", count < least ? "few" : "many", program,
+                   command->operands);
+        return NULL;
+    }
+    return g_strv_builder_end(builder);
+}
+
+Option options_threads(int *threads)
+{
+    return (Option){"threads", 0, "N", "Threads to use (default: every core)", .integer = threads,
+                    .min = 1, .max = 1024};
+}
+
+void options_use_threads(int threads)
+{
+    if (threads > 0)
+        omp_set_num_threads(threads);
+}

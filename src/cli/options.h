@@ -1,0 +1,36 @@
+// Command-line options, described by tables and checked strictly.
+#pragma once
+
+#include "cli/command.h"
+
+typedef struct {
+    int width, height;
+} OptionSize;
+
+// Exactly one of the targets is set. It keeps its value unless the option is given.
+typedef struct {
+    const char *name;
+    char letter;
+    const char *value_name; // as shown in --help
+    const char *help;
+
+    bool *flag;
+    const char **text; // lives as long as the program
+    double *number;    // from `min` to `max`
+    int *integer;      // from `min` to `max`
+    OptionSize *size;  // "WxH", each from `min` to `max`
+    int *choice;       // the index in `choices`
+
+    double min, max;
+    const char *const *choices; // ends with NULL
+} Option;
+
+// Reads `arguments` by `tables`, a NULL-terminated list of tables that each end with {0}.
+// Returns the operands, which the caller frees, if they number from `least` to `most`.
+// --help prints the command's manual and exits.
+GStrv options_parse(const Command *command, char **arguments, const Option *const *tables,
+                    int least, int most, GError **error);
+
+// --threads, which every command that computes takes. options_use_threads applies it.
+Option options_threads(int *threads);
+void options_use_threads(int threads);

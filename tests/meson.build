@@ -1,0 +1,24 @@
+test_support = declare_dependency(
+  link_with: static_library('support', 'support/support.c',
+    dependencies: [core, dependency('cmocka')]),
+  include_directories: include_directories('.'),
+  dependencies: [core, dependency('cmocka')],
+)
+
+test_environment = {
+  'AOFIT_HOME': meson.project_build_root(),
+  'AOFIT_SOURCE': meson.project_source_root(),
+  'CMOCKA_MESSAGE_OUTPUT': 'TAP',
+}
+
+# 'folder/name' is the program tests/folder/name_test.c. Sorted, one a line.
+test_names = [
+  'base/base',
+  'scene/shape',
+]
+
+foreach name : test_names
+  program = executable(name.underscorify() + '_test', name + '_test.c', dependencies: test_support)
+  test(name.underscorify(), program,
+    env: test_environment, depends: aofit, protocol: 'tap', timeout: 1200)
+endforeach
