@@ -31,6 +31,8 @@ home_dir = get_option('libdir') / 'aofit'
 # Each folder adds to `sources` and `dependencies`.
 sources = []
 subdir('src/base')
+subdir('src/formula')
+subdir('src/model')
 subdir('src/scene')
 
 core = declare_dependency(

@@ -32,6 +32,11 @@ int text_index(const char *name, const char *const *names)
     return -1;
 }
 
+int text_compare(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
 enum { LONGEST_COMPARED = 64 };
 
 // Insertions, deletions, replacements and swaps of neighbours that turn `a` into `b`, case aside.

@@ -17,6 +17,9 @@ bool text_to_number(const char *text, double *value);
 // The index of `name` in the NULL-terminated `names`, or -1.
 int text_index(const char *name, const char *const *names);
 
+// Orders an array of strings by their bytes, for qsort and g_ptr_array_sort.
+int text_compare(const void *a, const void *b);
+
 // The end of a message about an unknown `name`: `did you mean "radius"?` when one of the
 // NULL-terminated `known` is near, or else `expected one of: ...`. The caller frees it.
 char *text_suggest(const char *name, const char *const *known);

@@ -1,0 +1,108 @@
+#include "formula/formula.h"
+
+#include <string.h>
+
+#include "base/text.h"
+
+// Keeps the coefficients that the graph uses, and numbers them from 0.
+static void keep_used(Formula *formula, const GArray *declared)
+{
+    formula->coefficients = g_new(Coefficient, declared->len);
+    for (int n = 0; n < formula->whole->node_count; n++) {
+        Node *node = &formula->whole->nodes[n];
+        if (node->op != OP_COEFFICIENT)
+            continue;
+        formula->coefficients[formula->coefficient_count] =
+            g_array_index(declared, Coefficient, node->index);
+        node->index = formula->coefficient_count++;
+    }
+}
+
+Formula *formula_new(Source *source, Signature signature, GError **error)
+{
+    g_autoptr(Formula) formula = g_new0(Formula, 1);
+    formula->source = source;
+    g_autoptr(GArray) declared = g_array_new(FALSE, FALSE, sizeof(Coefficient));
+    formula->whole = parse_function(source, signature.function, signature.inputs, declared, error);
+    if (!formula->whole)
+        return NULL;
+    keep_used(formula, declared);
+    formula->stages = split_graph(formula->whole, signature.blob_input_count);
+    Cost setup = graph_cost(formula->stages.setup), vertex = graph_cost(formula->stages.vertex);
+    formula->blob_cost = (Cost){setup.ops + vertex.ops, setup.slow + vertex.slow};
+    formula->pixel_cost = graph_cost(formula->stages.pixel);
+    return g_steal_pointer(&formula);
+}
+
+void formula_free(Formula *formula)
+{
+    if (!formula)
+        return;
+    source_free(formula->source);
+    graph_free(formula->whole);
+    stages_clear(&formula->stages);
+    g_free(formula->coefficients);
+    g_free(formula);
+}
+
+float *formula_starts(const Formula *formula)
+{
+    float *starts = g_new0(float, formula->coefficient_count + 1);
+    for (int i = 0; i < formula->coefficient_count; i++)
+        starts[i] = formula->coefficients[i].start;
+    return starts;
+}
+
+char *formula_with_starts(const Formula *formula, const float *coefficients)
+{
+    const SourceFile *file = source_file(formula->source, 0);
+    GString *text = g_string_new(file->text);
+    for (int i = formula->coefficient_count - 1; i >= 0; i--) {
+        const Coefficient *written = &formula->coefficients[i];
+        if (written->file != file)
+            continue;
+        // Five digits start a fit as well as nine, and read better.
+        char digits[G_ASCII_DTOSTR_BUF_SIZE];
+        g_ascii_formatd(digits, sizeof digits, "%.5g", coefficients[i]);
+        g_string_erase(text, written->offset, written->length);
+        g_string_insert(text, written->offset,
+                        text_from_float((float)g_ascii_strtod(digits, NULL)).text);
+    }
+    return g_string_free(text, FALSE);
+}
+
+static void pass_on(const Graph *stage, const Evaluator *from, Evaluator *to)
+{
+    for (int i = 0; i < stage->output_count; i++)
+        *evaluator_input(to, i) = *evaluator_output(from, i);
+}
+
+void formula_evaluate(const Formula *formula, const float *coefficients, Precision precision,
+                      const Column *inputs, size_t count, float *results)
+{
+    const Stages *stages = &formula->stages;
+    g_autoptr(Evaluator) setup = evaluator_new(stages->setup, coefficients, PRECISION_FLOAT);
+    g_autoptr(Evaluator) vertex = evaluator_new(stages->vertex, coefficients, PRECISION_FLOAT);
+    g_autoptr(Evaluator) pixel = evaluator_new(stages->pixel, coefficients, precision);
+    int blob_inputs = stages->setup->input_count;
+    bool one_blob = true;
+    for (int i = 0; i < blob_inputs; i++)
+        one_blob &= inputs[i].stride == 0;
+
+    for (size_t first = 0; first < count; first += LANES) {
+        int lanes = (int)MIN(LANES, count - first);
+        if (first == 0 || !one_blob) {
+            for (int i = 0; i < blob_inputs; i++)
+                batch_load(evaluator_input(setup, i), inputs[i], first, lanes);
+            evaluator_run(setup);
+            pass_on(stages->setup, setup, vertex);
+        }
+        for (int i = blob_inputs; i < formula->whole->input_count; i++)
+            batch_load(evaluator_input(vertex, stages->setup->output_count + i - blob_inputs),
+                       inputs[i], first, lanes);
+        evaluator_run(vertex);
+        pass_on(stages->vertex, vertex, pixel);
+        evaluator_run(pixel);
+        memcpy(results + first, evaluator_output(pixel, 0)->lane, lanes * sizeof *results);
+    }
+}

@@ -1,0 +1,40 @@
+// A model's formula: parsed, split into stages and counted. It is read-only once made, so threads
+// can share it.
+#pragma once
+
+#include "formula/cost.h"
+#include "formula/evaluate.h"
+#include "formula/parse.h"
+#include "formula/split.h"
+
+// What a formula must define: a function whose parameters are any of these inputs.
+typedef struct {
+    const char *function;
+    const char *const *inputs; // ends with NULL; those fixed for a blob come first
+    int blob_input_count;
+} Signature;
+
+typedef struct {
+    Source *source;
+    Graph *whole; // takes all the signature's inputs
+    Stages stages;
+    Coefficient *coefficients; // those that the result depends on, in the order written
+    int coefficient_count;
+    Cost blob_cost, pixel_cost; // the first includes the vertex stage
+} Formula;
+
+// Takes `source`, even on failure.
+Formula *formula_new(Source *source, Signature signature, GError **error);
+void formula_free(Formula *formula);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Formula, formula_free)
+
+// The values written in the formula. The caller frees them.
+float *formula_starts(const Formula *formula);
+
+// The text of the formula's own file, with `coefficients` as its starts. The caller frees it.
+char *formula_with_starts(const Formula *formula, const float *coefficients);
+
+// The CPU reference: runs the three stages on `count` samples, the last in `precision`.
+// `inputs` has a column for each input. If the blob's all have stride 0, the set-up runs once.
+void formula_evaluate(const Formula *formula, const float *coefficients, Precision precision,
+                      const Column *inputs, size_t count, float *results);

@@ -1,0 +1,42 @@
+// The expression graph that everything is derived from: a straight-line function of floats.
+// Names are interned strings, which live as long as the program.
+#pragma once
+
+#include <glib.h>
+
+#include "formula/op.h"
+
+typedef struct {
+    Op op;
+    int operands[OP_MAX_ARITY]; // earlier nodes; 0 beyond the operator's arity
+    int index;                  // which input or coefficient
+    float literal;
+    const char *name; // the variable that holds it in the formula, or NULL; names may repeat
+} Node;
+
+typedef struct {
+    const char *name; // NULL for a function's return value
+    int node;
+} GraphOutput;
+
+typedef struct {
+    Node *nodes; // each is needed by some output
+    int node_count;
+    const char **inputs; // their names; an input that isn't used has no node
+    int input_count;
+    GraphOutput *outputs;
+    int output_count;
+} Graph;
+
+void graph_free(Graph *graph);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Graph, graph_free)
+
+// Copies the part of `nodes` that `outputs` need into a graph of its own, in the same order.
+// `input_of[n]` is the input that stands for node n, whose operands are then not followed, or -1
+// to copy the node. The graph takes copies of `outputs` and `inputs`.
+Graph *graph_extract(const Node *nodes, int node_count, const int *input_of,
+                     const char *const *inputs, int input_count, const GraphOutput *outputs,
+                     int output_count);
+
+// How often each node is an operand or an output. The caller frees it.
+int *graph_count_uses(const Graph *graph);

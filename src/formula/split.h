@@ -1,0 +1,17 @@
+// Splitting a graph by how often each part has to run.
+#pragma once
+
+#include "formula/graph.h"
+
+// Each stage's outputs are the next one's first inputs, in order. Their names are distinct
+// within a stage. Literals and coefficients are not passed: each stage has its own.
+typedef struct {
+    Graph *setup;  // once a blob, in float: the blob's inputs -> the blob's values
+    Graph *vertex; // those values, then the pixel's inputs -> values that are affine in the
+                   // latter, so a rasteriser interpolates them for free; in float
+    Graph *pixel;  // those values -> the result; in half, if asked
+} Stages;
+
+// The first `blob_input_count` inputs of `whole` are fixed for a blob; the rest vary by pixel.
+Stages split_graph(const Graph *whole, int blob_input_count);
+void stages_clear(Stages *stages);
