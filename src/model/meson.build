@@ -1,0 +1,9 @@
+sources += files(
+  'family.c',
+  'fit_files.c',
+  'lock.c',
+  'model.c',
+  'recipe.c',
+  'row.c',
+  'stance.c',
+)

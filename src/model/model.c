@@ -1,0 +1,94 @@
+#include "model/model.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+
+Model *model_new(const char *path, const Recipe *recipe, Source *source, GError **error)
+{
+    Formula *formula = formula_new(source, recipe->row->signature, error);
+    if (!formula)
+        return NULL;
+    Model *model = g_new(Model, 1);
+    *model = (Model){
+        .name = g_strdelimit(g_strjoin("_", recipe->family, recipe->row->name, NULL), "-", '_'),
+        .path = g_strdup(path),
+        .recipe = *recipe,
+        .formula = formula,
+        .coefficients = formula_starts(formula)};
+    return model;
+}
+
+void model_free(Model *model)
+{
+    g_free(model->name);
+    g_free(model->path);
+    formula_free(model->formula);
+    g_free(model->coefficients);
+    g_free(model->hash);
+    g_free(model);
+}
+
+ModelSet *model_set_new(void)
+{
+    return g_new0(ModelSet, 1);
+}
+
+static bool comes_before(const Recipe *a, const Recipe *b)
+{
+    return a->row != b->row ? a->row < b->row : strcmp(a->family, b->family) < 0;
+}
+
+bool model_set_add(ModelSet *set, Model *model, GError **error)
+{
+    const Model *twin = model_set_find(set, model->name);
+    if (twin) {
+        fail_input(error, "%s: family: %s already has the model %s; choose another family",
+                   model->path, twin->path, model->name);
+        model_free(model);
+        return false;
+    }
+    set->models = g_renew(Model *, set->models, set->count + 1);
+    int index = set->count++;
+    for (; index > 0 && comes_before(&model->recipe, &set->models[index - 1]->recipe); index--)
+        set->models[index] = set->models[index - 1];
+    set->models[index] = model;
+    return true;
+}
+
+void model_set_remove(ModelSet *set, int index)
+{
+    model_free(set->models[index]);
+    set->count--;
+    memmove(&set->models[index], &set->models[index + 1], (set->count - index) * sizeof(Model *));
+}
+
+Model *model_set_find(const ModelSet *set, const char *name)
+{
+    for (int i = 0; i < set->count; i++)
+        if (g_str_equal(set->models[i]->name, name))
+            return set->models[i];
+    return NULL;
+}
+
+void model_set_free(ModelSet *set)
+{
+    if (!set)
+        return;
+    for (int i = 0; i < set->count; i++)
+        model_free(set->models[i]);
+    g_free(set->models);
+    g_free(set);
+}
+
+const char **model_set_families(const ModelSet *set)
+{
+    const char **families = g_new0(const char *, set->count + 1);
+    size_t count = 0;
+    for (int i = 0; i < set->count; i++)
+        if (!g_strv_contains(families, set->models[i]->recipe.family))
+            families[count++] = set->models[i]->recipe.family;
+    qsort(families, count, sizeof *families, text_compare);
+    return families;
+}

@@ -1,0 +1,51 @@
+// A model: a recipe, its formula and, once fitted, its coefficients and their scores.
+#pragma once
+
+#include "model/recipe.h"
+
+// Beyond this many bounding radii from a caster's centre every model is 0, and no blob is drawn.
+// Occlusion there is under 0.0001, and squared lengths up to it still fit in a half.
+#define MODEL_REACH 100.0
+
+// Limits on every model, whatever its recipe.
+enum { MODEL_MAX_BLOB_OPS = 400, MODEL_MAX_VALUES = 24 };
+
+// A model's value minus the truth, over the scored samples. Not finite if any value isn't.
+typedef struct {
+    float rmse, bias;
+    float p99, max; // of the absolute error
+} Score;
+
+typedef struct {
+    char *name; // "tuned_cone_lying"
+    char *path; // the fit file or lock file that it came from, for messages
+    Recipe recipe;
+    Formula *formula;
+
+    float *coefficients; // the formula's starts, until it is fitted
+    char *hash;          // of all that produced the coefficients; NULL until it is fitted
+    Score in_float, in_half;
+    int worst_pose; // the scored pose with the largest error in half
+} Model;
+
+// Takes `source`, even on failure.
+Model *model_new(const char *path, const Recipe *recipe, Source *source, GError **error);
+void model_free(Model *model);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_free)
+
+// Models, in the scorecard's order: by row, then by family.
+typedef struct {
+    Model **models;
+    int count;
+} ModelSet;
+
+ModelSet *model_set_new(void);
+// Takes `model`, even on failure. A set has at most one model for each family and row.
+bool model_set_add(ModelSet *set, Model *model, GError **error);
+void model_set_remove(ModelSet *set, int index);
+Model *model_set_find(const ModelSet *set, const char *name);
+void model_set_free(ModelSet *set);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ModelSet, model_set_free)
+
+// The families in a set, sorted and NULL-terminated. The caller frees the list, not the names.
+const char **model_set_families(const ModelSet *set);
