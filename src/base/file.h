@@ -8,7 +8,8 @@
 char *file_read_text(const char *path, size_t max_bytes, GError **error);
 
 // Replaces a file in one step, so a failed or interrupted run leaves the old one whole. Makes the
-// folder, leaves a file that already has this content untouched, and writes through links and pipes.
+// folder, leaves a file that already has this content untouched, and writes through links and
+// pipes.
 bool file_write(const char *path, const void *data, size_t size, GError **error);
 bool file_write_text(const char *path, const char *text, GError **error);
 

@@ -79,8 +79,8 @@ static bool find_path(const cJSON *parent, const cJSON *value, GString *path)
     for (const cJSON *child = parent->child; child; child = child->next, index++) {
         if (child != value && !find_path(child, value, path))
             continue;
-        g_autofree char *step = child->string ? g_strdup_printf(".%s", child->string)
-                                              : g_strdup_printf("[%d]", index);
+        g_autofree char *step =
+            child->string ? g_strdup_printf(".%s", child->string) : g_strdup_printf("[%d]", index);
         g_string_prepend(path, step);
         return true;
     }

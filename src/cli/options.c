@@ -137,8 +137,9 @@ GStrv options_parse(const Command *command, char **arguments, const Option *cons
 
 Option options_threads(int *threads)
 {
-    return (Option){"threads", 0, "N", "Threads to use (default: every core)", .integer = threads,
-                    .min = 1, .max = 1024};
+    return (Option){
+        "threads",          0,        "N",        "Threads to use (default: every core)",
+        .integer = threads, .min = 1, .max = 1024};
 }
 
 void options_use_threads(int threads)

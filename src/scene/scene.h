@@ -8,7 +8,7 @@
 typedef struct Mesh Mesh;
 
 typedef struct {
-    char *name; // or NULL
+    char *name;  // or NULL
     Shape shape; // for a mesh, `extent` is its scale along each axis
     Frame frame;
     const Mesh *mesh; // for SHAPE_MESH

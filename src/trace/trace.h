@@ -9,8 +9,8 @@
 #define TRACE_DEFAULT_NOISE 0.001
 
 typedef struct {
-    double noise;        // the RMS error to reach, if `samples` is 0
-    int samples;         // rays for each point, or 0
+    double noise; // the RMS error to reach, if `samples` is 0
+    int samples;  // rays for each point, or 0
     uint64_t seed;
     double max_distance; // casters further along a ray don't count; INFINITY for no limit
 } TraceSettings;

@@ -12,7 +12,8 @@
 static float half_from_bits(int bits)
 {
     int exponent = bits >> 10, fraction = bits & 1023;
-    return exponent ? ldexpf((float)(1024 + fraction), exponent - 25) : ldexpf((float)fraction, -24);
+    return exponent ? ldexpf((float)(1024 + fraction), exponent - 25)
+                    : ldexpf((float)fraction, -24);
 }
 
 TEST(every_half_is_kept_and_ties_go_to_even)
@@ -73,7 +74,8 @@ TEST(json_errors_name_the_place_and_cause)
         json_version(json, 1);
         const cJSON *first = json_elements(json, json_get(json->root, "a"));
         json_allow_keys(json, first, (const char *[]){"radius", NULL});
-        json_number(json, json_require(json, first, "radius"), (JsonRange){0, 10, .above_min = true}, 1);
+        json_number(json, json_require(json, first, "radius"),
+                    (JsonRange){0, 10, .above_min = true}, 1);
         assert_contains(json->error ? json->error->message : NULL, cases[i][1]);
     }
 }

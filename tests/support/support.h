@@ -14,9 +14,11 @@
 #define TEST(name) static void name(void **state G_GNUC_UNUSED)
 
 // These fail on NaN.
-#define assert_near(actual, expected, tolerance) \
-    check_between(actual, (expected) - (tolerance), (expected) + (tolerance), #actual, __FILE__, __LINE__)
-#define assert_between(actual, low, high) check_between(actual, low, high, #actual, __FILE__, __LINE__)
+#define assert_near(actual, expected, tolerance)                                                 \
+    check_between(actual, (expected) - (tolerance), (expected) + (tolerance), #actual, __FILE__, \
+                  __LINE__)
+#define assert_between(actual, low, high) \
+    check_between(actual, low, high, #actual, __FILE__, __LINE__)
 #define assert_contains(text, part) check_contains(text, part, __FILE__, __LINE__)
 #define assert_no_error(error) check_no_error(error, __FILE__, __LINE__)
 
