@@ -16,9 +16,10 @@ add_project_arguments(
   language: 'c',
 )
 
+glib = dependency('glib-2.0', version: '>= 2.68', include_type: 'system')
 dependencies = [
   cc.find_library('m'),
-  dependency('glib-2.0', version: '>= 2.68', include_type: 'system'),
+  glib,
   dependency('libcjson', include_type: 'system'),
   dependency('openmp', language: 'c'),
 ]
@@ -33,6 +34,7 @@ sources = []
 subdir('src/base')
 subdir('src/formula')
 subdir('src/model')
+subdir('src/image')
 subdir('src/scene')
 
 core = declare_dependency(
@@ -44,5 +46,12 @@ core = declare_dependency(
 
 subdir('src/cli')
 aofit = executable('aofit', cli_sources, dependencies: core, install: true, install_dir: home_dir)
+
+image_module = shared_module('aofit-image', image_module_source,
+  name_prefix: '',
+  include_directories: includes,
+  dependencies: [glib, dependency('OpenImageIO', include_type: 'system')],
+  install: true, install_dir: home_dir,
+)
 
 subdir('tests')

@@ -14,11 +14,12 @@ test_environment = {
 # 'folder/name' is the program tests/folder/name_test.c. Sorted, one a line.
 test_names = [
   'base/base',
+  'image/file',
   'scene/shape',
 ]
 
 foreach name : test_names
   program = executable(name.underscorify() + '_test', name + '_test.c', dependencies: test_support)
   test(name.underscorify(), program,
-    env: test_environment, depends: aofit, protocol: 'tap', timeout: 1200)
+    env: test_environment, depends: [aofit, image_module], protocol: 'tap', timeout: 1200)
 endforeach

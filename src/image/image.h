@@ -21,3 +21,23 @@ static inline float *image_pixel(const Image *image, int x, int y)
 {
     return image->samples + ((size_t)y * image->width + x) * image->channels;
 }
+
+static inline bool image_has_alpha(const Image *image)
+{
+    return image->channels % 2 == 0;
+}
+
+// A block of pixels: its top left corner and its size.
+typedef struct {
+    int x, y, width, height;
+} ImageRegion;
+
+static inline bool image_region_holds(ImageRegion region, int x, int y)
+{
+    return x >= region.x && x - region.x < region.width && y >= region.y &&
+           y - region.y < region.height;
+}
+
+// The sRGB transfer function (IEC 61966-2-1), each way.
+float srgb_from_linear(float linear);
+float srgb_to_linear(float encoded);
