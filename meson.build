@@ -54,4 +54,15 @@ image_module = shared_module('aofit-image', image_module_source,
   install: true, install_dir: home_dir,
 )
 
-subdir('tests')
+# The link is relative, so an installed tree can be moved.
+link_target = home_dir / 'aofit'
+foreach _ : get_option('bindir').split('/')
+  link_target = '..' / link_target
+endforeach
+install_symlink('aofit', pointing_to: link_target, install_dir: get_option('bindir'))
+
+# Installing needs no test library.
+cmocka = dependency('cmocka', required: false)
+if cmocka.found()
+  subdir('tests')
+endif

@@ -1,14 +1,14 @@
 test_support = declare_dependency(
   link_with: static_library('support', 'support/support.c',
-    dependencies: [core, dependency('cmocka')]),
+    dependencies: [core, cmocka]),
   include_directories: include_directories('.'),
-  dependencies: [core, dependency('cmocka')],
+  dependencies: [core, cmocka],
 )
 
 test_environment = {
   'AOFIT_HOME': meson.project_build_root(),
   'AOFIT_SOURCE': meson.project_source_root(),
-  'CMOCKA_MESSAGE_OUTPUT': 'TAP',
+  'CMOCKA_MESSAGE_OUTPUT': 'TAP', # for scripts/tally
 }
 
 # 'folder/name' is the program tests/folder/name_test.c. Sorted, one a line.
@@ -21,5 +21,5 @@ test_names = [
 foreach name : test_names
   program = executable(name.underscorify() + '_test', name + '_test.c', dependencies: test_support)
   test(name.underscorify(), program,
-    env: test_environment, depends: [aofit, image_module], protocol: 'tap', timeout: 1200)
+    env: test_environment, depends: [aofit, image_module], timeout: 1200)
 endforeach
