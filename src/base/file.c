@@ -88,6 +88,15 @@ bool file_write_text(const char *path, const char *text, GError **error)
     return file_write(path, text, strlen(text), error);
 }
 
+bool file_check_distinct(const char *output, const char *input, GError **error)
+{
+    struct stat out, in;
+    if (stat(output, &out) == 0 && stat(input, &in) == 0 && out.st_dev == in.st_dev &&
+        out.st_ino == in.st_ino)
+        return fail_input(error, "%s: this is an input too; write somewhere else", output);
+    return true;
+}
+
 char *file_beside(const char *path, const char *relative)
 {
     g_autofree char *folder = g_path_get_dirname(path);

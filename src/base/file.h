@@ -16,6 +16,9 @@ bool file_write_text(const char *path, const char *text, GError **error);
 // Whether `path` is a file that holds exactly these bytes.
 bool file_holds(const char *path, const void *data, size_t size);
 
+// Fails if `output` and `input` are one file or folder, by any names, so that no input is lost.
+bool file_check_distinct(const char *output, const char *input, GError **error);
+
 // The path `relative`, as written inside the file at `path`. The caller frees it.
 char *file_beside(const char *path, const char *relative);
 
