@@ -35,6 +35,7 @@ subdir('src/base')
 subdir('src/formula')
 subdir('src/model')
 subdir('src/image')
+subdir('src/report')
 subdir('src/scene')
 
 core = declare_dependency(
@@ -50,7 +51,11 @@ aofit = executable('aofit', cli_sources, dependencies: core, install: true, inst
 image_module = shared_module('aofit-image', image_module_source,
   name_prefix: '',
   include_directories: includes,
-  dependencies: [glib, dependency('OpenImageIO', include_type: 'system')],
+  dependencies: [
+    glib,
+    dependency('OpenImageIO', include_type: 'system'),
+    dependency('cairo', include_type: 'system'),
+  ],
   install: true, install_dir: home_dir,
 )
 

@@ -14,6 +14,9 @@ test_environment = {
 # 'folder/name' is the program tests/folder/name_test.c. Sorted, one a line.
 test_names = [
   'base/base',
+  'cli/compare',
+  'image/capture',
+  'image/difference',
   'image/file',
   'scene/shape',
 ]

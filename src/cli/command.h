@@ -11,3 +11,6 @@ typedef struct {
     // `arguments` starts with the command's name. On failure, the error's code is the exit status.
     bool (*run)(char **arguments, GError **error);
 } Command;
+
+extern const Command compare_command;
+extern const Command sheet_command;

@@ -8,6 +8,8 @@
 #include "cli/console.h"
 
 static const Command *const commands[] = {
+    &compare_command,
+    &sheet_command,
     NULL,
 };
 

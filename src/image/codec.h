@@ -1,4 +1,4 @@
-// The image module: all that aofit asks of OpenImageIO.
+// The image module: all that aofit asks of OpenImageIO, and of cairo for lettering.
 //
 // OpenImageIO takes a third of a second to load, so it lives in a module that commands without
 // images never touch. Only src/image includes this header.
@@ -31,6 +31,9 @@ typedef struct {
     void (*close)(CodecFile *file);
     // Samples are rounded to the format's type, and not otherwise converted.
     GBytes *(*encode)(const Image *image, CodecFormat format, char **cause);
+    // Draws a line of UTF-8 on an RGB image, from the left end of its baseline, and returns its
+    // width. With a NULL image it only measures.
+    int (*draw_text)(Image *image, int x, int y, const char *text, int size, const float *colour);
 } Codec;
 
 // The module's one symbol.

@@ -27,6 +27,23 @@ static inline bool image_has_alpha(const Image *image)
     return image->channels % 2 == 0;
 }
 
+// 1 or 3: the channels before alpha.
+static inline int image_colours(const Image *image)
+{
+    return image->channels - image_has_alpha(image);
+}
+
+// False where alpha is 0.
+static inline bool image_shows(const Image *image, int x, int y)
+{
+    return !image_has_alpha(image) || image_pixel(image, x, y)[image->channels - 1] != 0;
+}
+
+static inline bool image_same_size(const Image *a, const Image *b)
+{
+    return a->width == b->width && a->height == b->height;
+}
+
 // A block of pixels: its top left corner and its size.
 typedef struct {
     int x, y, width, height;

@@ -2,6 +2,7 @@
 
 #include <OpenImageIO/filesystem.h>
 #include <OpenImageIO/imageio.h>
+#include <cairo.h>
 
 #include <algorithm>
 #include <memory>
@@ -112,6 +113,34 @@ GBytes *encode(const Image *image, CodecFormat format, char **cause)
     return g_bytes_new(memory.buffer().data(), memory.buffer().size());
 }
 
+// OpenImageIO can draw text too, but 2.4 garbles whatever isn't ASCII.
+int draw_text(Image *image, int left, int baseline, const char *text, int size, const float *colour)
+{
+    int width = image ? image->width - left : 0, height = 2 * size, ascent = size * 3 / 2;
+    cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_A8, width, height);
+    cairo_t *pen = cairo_create(surface);
+    cairo_select_font_face(pen, "sans-serif", CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_NORMAL);
+    cairo_set_font_size(pen, size);
+    cairo_text_extents_t extents;
+    cairo_text_extents(pen, text, &extents);
+    cairo_move_to(pen, 0, ascent);
+    cairo_show_text(pen, text);
+    cairo_destroy(pen);
+    cairo_surface_flush(surface);
+
+    const unsigned char *coverage = cairo_image_surface_get_data(surface);
+    int stride = cairo_image_surface_get_stride(surface), top = baseline - ascent;
+    for (int y = std::max(top, 0); image && y < std::min(top + height, image->height); y++) {
+        for (int x = 0; x < width; x++) {
+            float *rgb = image_pixel(image, left + x, y);
+            for (int c = 0; c < 3; c++)
+                rgb[c] += (colour[c] - rgb[c]) * coverage[(y - top) * stride + x] / 255;
+        }
+    }
+    cairo_surface_destroy(surface);
+    return int(extents.x_advance);
+}
+
 } // namespace
 
-const Codec aofit_codec = {open_file, read_file, close_file, encode};
+const Codec aofit_codec = {open_file, read_file, close_file, encode, draw_text};

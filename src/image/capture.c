@@ -1,0 +1,143 @@
+#include "image/capture.h"
+
+#include <math.h>
+
+// Linear. This is 13 of 255 in sRGB, where one step already moves a ratio by 0.08.
+static const float DARKEST_DIVISOR = 0.004f;
+
+// Clamps nothing, so that NaN and infinity stay what they are.
+static float decode(float stored, const CaptureOptions *options)
+{
+    return options->srgb ? srgb_to_linear(stored) : stored;
+}
+
+static void describe_file(const Image *file, const ImageSource *source, GString *account)
+{
+    g_string_append_printf(account, "%dx%d %s, %s, %s %s of %d", file->width, file->height,
+                           source->format, source->type,
+                           image_colours(file) > 1 ? "channels" : "channel", source->colour,
+                           source->channels);
+    ImageRegion data = source->data;
+    if (data.x || data.y || data.width != file->width || data.height != file->height)
+        g_string_append_printf(account, ", data window %dx%d%+d%+d", data.width, data.height,
+                               data.x, data.y);
+}
+
+static Image *read_frame(const char *path, const CaptureOptions *options, ImageSource *source,
+                         GString *account, GError **error)
+{
+    g_autoptr(Image) file = image_read(path, options->channel, source, error);
+    if (!file)
+        return NULL;
+    int colours = image_colours(file);
+    bool use_alpha = image_has_alpha(file) && !options->ignore_alpha;
+    size_t transparent = 0;
+    Image *frame = image_new(file->width, file->height, colours + 1);
+    for (int y = 0; y < file->height; y++) {
+        for (int x = 0; x < file->width; x++) {
+            if (!image_region_holds(source->data, x, y))
+                continue;
+            const float *from = image_pixel(file, x, y);
+            float *to = image_pixel(frame, x, options->flip ? file->height - 1 - y : y);
+            float alpha = use_alpha ? from[colours] : 1;
+            for (int c = 0; c < colours; c++)
+                to[c] = isfinite(alpha) ? decode(from[c], options) : NAN;
+            to[colours] = alpha != 0;
+            transparent += alpha == 0;
+        }
+    }
+    describe_file(file, source, account);
+    g_string_append(account, options->srgb ? ", decoded from sRGB" : ", taken as linear");
+    if (transparent)
+        g_string_append_printf(account, ", alpha 0 in %zu pixels", transparent);
+    if (image_has_alpha(file) && !use_alpha)
+        g_string_append(account, ", alpha ignored");
+    return frame;
+}
+
+static float brightness(const Image *image, int x, int y)
+{
+    const float *pixel = image_pixel(image, x, y);
+    return image_colours(image) == 1 ? pixel[0] : (pixel[0] + pixel[1] + pixel[2]) / 3;
+}
+
+static Image *divide_frames(const Image *with, const Image *without, size_t *dark)
+{
+    Image *ratio = image_new(with->width, with->height, 2);
+    for (int y = 0; y < with->height; y++) {
+        for (int x = 0; x < with->width; x++) {
+            if (!image_shows(with, x, y) || !image_shows(without, x, y))
+                continue;
+            float shaded = brightness(with, x, y), lit = brightness(without, x, y);
+            bool finite = isfinite(shaded) && isfinite(lit);
+            if (finite && lit < DARKEST_DIVISOR) {
+                ++*dark;
+                continue;
+            }
+            image_pixel(ratio, x, y)[0] = finite ? shaded / lit : NAN;
+            image_pixel(ratio, x, y)[1] = 1;
+        }
+    }
+    return ratio;
+}
+
+static Image *divide_by_file(const Image *with, const char *path, const CaptureOptions *options,
+                             GString *account, GError **error)
+{
+    ImageSource source;
+    g_string_append_printf(account, ", divided by %s (", options->without);
+    g_autoptr(Image) without = read_frame(options->without, options, &source, account, error);
+    if (!without)
+        return NULL;
+    if (!image_same_size(with, without)) {
+        fail_input(error, "%s is %dx%d but %s, the frame without AO, is %dx%d", path, with->width,
+                   with->height, options->without, without->width, without->height);
+        return NULL;
+    }
+    size_t dark = 0;
+    Image *ratio = divide_frames(with, without, &dark);
+    g_string_append_printf(account, ", too dark in %zu pixels)", dark);
+    return ratio;
+}
+
+static void invert(Image *image)
+{
+    for (int y = 0; y < image->height; y++)
+        for (int x = 0; x < image->width; x++)
+            for (int c = 0; c < image_colours(image); c++)
+                image_pixel(image, x, y)[c] = 1 - image_pixel(image, x, y)[c];
+}
+
+Capture *capture_read(const char *path, const CaptureOptions *options, GError **error)
+{
+    ImageSource source;
+    g_autoptr(GString) account = g_string_new(NULL);
+    Image *image = read_frame(path, options, &source, account, error);
+    if (image && options->without) {
+        g_autoptr(Image) with = image;
+        image = divide_by_file(with, path, options, account, error);
+    }
+    if (!image)
+        return NULL;
+    if (options->invert) {
+        invert(image);
+        g_string_append(account, ", inverted");
+    }
+    if (options->flip)
+        g_string_append(account, ", flipped");
+
+    bool whole_numbers = g_str_has_prefix(source.type, "uint");
+    Capture *capture = g_new(Capture, 1);
+    *capture = (Capture){image, image_colours(image) == 3 && (options->srgb || !whole_numbers),
+                         g_strdup(account->str)};
+    return capture;
+}
+
+void capture_free(Capture *capture)
+{
+    if (!capture)
+        return;
+    image_free(capture->image);
+    g_free(capture->account);
+    g_free(capture);
+}
