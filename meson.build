@@ -33,6 +33,7 @@ home_dir = get_option('libdir') / 'aofit'
 sources = []
 subdir('src/base')
 subdir('src/formula')
+subdir('src/gl')
 subdir('src/model')
 subdir('src/image')
 subdir('src/report')

@@ -15,6 +15,7 @@ test_environment = {
 test_names = [
   'base/base',
   'cli/compare',
+  'gl/context',
   'image/capture',
   'image/difference',
   'image/file',

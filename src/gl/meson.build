@@ -1,0 +1,5 @@
+sources += files(
+  'context.c',
+)
+# libepoxy opens the driver's libraries on first use, so linking it costs no start-up time.
+dependencies += dependency('epoxy', include_type: 'system')
