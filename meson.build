@@ -67,8 +67,15 @@ foreach _ : get_option('bindir').split('/')
 endforeach
 install_symlink('aofit', pointing_to: link_target, install_dir: get_option('bindir'))
 
-# Installing needs no test library.
-cmocka = dependency('cmocka', required: false)
+manual = custom_target('manual',
+  output: 'aofit.1', capture: true, command: [find_program('scripts/manual'), aofit],
+  install: true, install_dir: get_option('mandir') / 'man1',
+)
+doc_dir = get_option('datadir') / 'doc/aofit'
+install_data('LICENSE', install_dir: doc_dir)
+install_subdir('docs', strip_directory: true, install_dir: doc_dir)
+
+cmocka = dependency('cmocka', required: get_option('tests'))
 if cmocka.found()
   subdir('tests')
 endif

@@ -26,11 +26,11 @@ apt_install() {
         apt-get install -qq -y --no-install-recommends -o DPkg::Lock::Timeout=300 "${missing[@]}"
 }
 
-# install_packages [GROUP...]: what the build needs, and these groups of scripts/packages.
+# install_packages GROUP...: these groups of scripts/packages. A name alone is in "build".
 install_packages() {
     local packages
     mapfile -t packages < <(awk -v groups=" $* " \
-        '/^[^#]/ && NF && (NF == 1 || index(groups, " " $2 " ")) { print $1 }' scripts/packages)
+        '/^[^#]/ && NF && index(groups, " " (NF > 1 ? $2 : "build") " ") { print $1 }' scripts/packages)
     apt_install "${packages[@]}"
 }
 

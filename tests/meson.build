@@ -15,6 +15,7 @@ test_environment = {
 test_names = [
   'base/base',
   'cli/compare',
+  'cli/help',
   'gl/context',
   'image/capture',
   'image/difference',
@@ -25,5 +26,5 @@ test_names = [
 foreach name : test_names
   program = executable(name.underscorify() + '_test', name + '_test.c', dependencies: test_support)
   test(name.underscorify(), program,
-    env: test_environment, depends: [aofit, image_module], timeout: 1200)
+    env: test_environment, depends: [aofit, image_module, manual], timeout: 1200)
 endforeach
