@@ -9,6 +9,8 @@ test_environment = {
   'AOFIT_HOME': meson.project_build_root(),
   'AOFIT_SOURCE': meson.project_source_root(),
   'CMOCKA_MESSAGE_OUTPUT': 'TAP', # for scripts/tally
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(
+    meson.current_source_dir() / 'leaks.supp'),
 }
 
 # 'folder/name' is the program tests/folder/name_test.c. Sorted, one a line.

@@ -127,8 +127,8 @@ static Sheet size_panels(const Panel *panels, int count)
         height = MAX(height, panels[i].image ? panels[i].image->height : 0);
     }
     int side = MAX(width, height);
-    Sheet sheet = {.enlarge = (SMALLEST_PANEL + side - 1) / side,
-                   .reduce = (side + LARGEST_PANEL - 1) / LARGEST_PANEL};
+    Sheet sheet = {.enlarge = (SMALLEST_PANEL - 1) / side + 1,
+                   .reduce = MAX((side - 1) / LARGEST_PANEL + 1, 1)};
     sheet.width = MAX((width * sheet.enlarge + sheet.reduce - 1) / sheet.reduce, SMALLEST_PANEL);
     sheet.height = (height * sheet.enlarge + sheet.reduce - 1) / sheet.reduce;
     sheet.em = MAX(14, sheet.width / 26);
