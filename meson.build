@@ -32,6 +32,7 @@ home_dir = get_option('libdir') / 'aofit'
 # Each folder adds to `sources` and `dependencies`.
 sources = []
 subdir('src/base')
+subdir('src/emit')
 subdir('src/formula')
 subdir('src/gl')
 subdir('src/model')

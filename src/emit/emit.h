@@ -1,9 +1,8 @@
 // Fitted models to source text for a game to include.
 #pragma once
 
+#include "emit/dialect.h"
 #include "model/model.h"
-
-typedef enum { TARGET_C, TARGET_GLSL, TARGET_HLSL, TARGET_METAL, TARGET_WGSL, TARGET_COUNT } Target;
 
 // The names that --targets takes, by Target, then NULL.
 extern const char *const target_names[];
