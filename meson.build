@@ -39,6 +39,7 @@ subdir('src/model')
 subdir('src/image')
 subdir('src/report')
 subdir('src/scene')
+subdir('src/trace')
 
 core = declare_dependency(
   link_with: static_library('aofit', sources,

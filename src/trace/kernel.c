@@ -1,0 +1,271 @@
+#include "trace/kernel.h"
+
+#include "trace/hit.h"
+
+// Boxes, a lane each, in a sky's frame.
+typedef struct {
+    Vectors centre, half_axis[3];
+} BoxLanes;
+
+INLINE Floats offsets_from(const double *coordinates, double origin)
+{
+    typedef double Doubles __attribute__((vector_size(8 * LANES), aligned(8), may_alias));
+    return __builtin_convertvector(*(const Doubles *)coordinates - origin, Floats);
+}
+
+INLINE BoxLanes load_boxes(const Boxes *boxes, int first, const Frame *frame)
+{
+    Rows rows = rows_splat(frame->x, frame->y, frame->z);
+    BoxLanes lanes;
+    lanes.centre = rows_apply(&rows, (Vectors){
+                                         offsets_from(boxes->centre[0] + first, frame->origin.x),
+                                         offsets_from(boxes->centre[1] + first, frame->origin.y),
+                                         offsets_from(boxes->centre[2] + first, frame->origin.z),
+                                     });
+    for (int i = 0; i < 3; i++) {
+        float *const *axis = boxes->half_axis[i];
+        lanes.half_axis[i] =
+            rows_apply(&rows, (Vectors){*floats_at(axis[0] + first), *floats_at(axis[1] + first),
+                                        *floats_at(axis[2] + first)});
+    }
+    return lanes;
+}
+
+// Turns each box about Y until its centre lies over +X.
+INLINE void turn_ahead(BoxLanes *box)
+{
+    Floats x = box->centre.x, z = box->centre.z, distance = root(x * x + z * z);
+    Floats inverse = reciprocal(distance);
+    Floats c = choose(distance > 1e-18f, x * inverse, splat(1)), s = z * inverse;
+    box->centre = (Vectors){distance, box->centre.y, splat(0)};
+    for (int i = 0; i < 3; i++) {
+        Vectors a = box->half_axis[i];
+        box->half_axis[i] = (Vectors){c * a.x + s * a.z, a.y, c * a.z - s * a.x};
+    }
+}
+
+typedef struct {
+    Floats left, right, low, high;
+} WindowLanes;
+
+// For boxes that lie wholly ahead, z / x and y / x are extreme at corners, and y / x is no less
+// than the tangent of the elevation. Any box is lowest in the sky at a corner.
+INLINE WindowLanes bound_corners(const BoxLanes *box, Floats sideways, Floats upwards)
+{
+    Floats left = splat(INFINITY), right = -left, nearest = left, low = left, high = splat(0);
+    for (int corner = 0; corner < 8; corner++) {
+        Vectors p = box->centre;
+        for (int i = 0; i < 3; i++)
+            p = vectors_along(p, box->half_axis[i], splat(corner >> i & 1 ? 1 : -1));
+        Floats near = p.x - sideways, inverse = reciprocal(near);
+        nearest = lesser(nearest, near);
+        high = greater(high, (p.y + upwards) * inverse);
+        Floats side = p.z / p.x, slack = sideways * (1 + magnitude(side)) * inverse;
+        left = lesser(left, side - slack);
+        right = greater(right, side + slack);
+        Floats far = root(p.x * p.x + p.z * p.z) + sideways;
+        low = lesser(low, greater(p.y - upwards, splat(0)) * reciprocal(far));
+    }
+    Ints ahead = nearest > 0;
+    low = lesser(low, splat(1e9f));
+    high = lesser(high, splat(1e9f));
+    return (WindowLanes){
+        .left = choose(ahead, turns_towards(left, splat(1)), splat(-0.5f)),
+        .right = choose(ahead, turns_towards(right, splat(1)), splat(0.5f)),
+        .low = low * low / (1 + low * low),
+        .high = choose(ahead, high * high / (1 + high * high), splat(1)),
+    };
+}
+
+static void find_windows(Sky *sky, const Boxes *boxes, int first, int end, Vec3 spread,
+                         double reach)
+{
+    for (; first < end; first += LANES) {
+        BoxLanes box = load_boxes(boxes, first, &sky->frame);
+        Floats top = box.centre.y, size = splat(0), lift = *floats_at(boxes->lift + first);
+        for (int i = 0; i < 3; i++) {
+            top += magnitude(box.half_axis[i].y);
+            size += vectors_dot(box.half_axis[i], box.half_axis[i]);
+        }
+        Floats gap = root(vectors_dot(box.centre, box.centre)) - root(size) - lift;
+        Ints seen = (lane_numbers() < end - first) & (top + (float)spread.y > lift) &
+                    (gap < (float)(reach + spread.x + spread.y));
+        unsigned lanes = lane_bits(seen);
+        if (!lanes)
+            continue;
+        Floats heading = turns_towards(box.centre.z, box.centre.x);
+        turn_ahead(&box);
+        box.centre.y -= lift;
+        WindowLanes w = bound_corners(&box, (float)spread.x + lift, splat(spread.y));
+        for (; lanes; lanes &= lanes - 1) {
+            int i = __builtin_ctz(lanes);
+            sky->windows[sky->window_count++] =
+                (Window){boxes->solid[first + i], heading[i] + w.left[i], heading[i] + w.right[i],
+                         w.low[i], w.high[i]};
+        }
+    }
+}
+
+// Azimuths are evenly spaced in each sector, and rises follow the golden ratio through all of them.
+// Every ray is uniform over its own stratum, so the estimate has no bias.
+static void aim(Fan *fan, const Sky *sky, Random *random)
+{
+    const uint32_t golden = 0x9e3779b9;
+    uint32_t rise_shift = random_bits(random);
+    float azimuth_shift = random_between(random, 0, 1);
+    // A sector's last vector runs over into the next sector, which then writes its own.
+    for (int sector = 0; sector < sky->sector_count; sector++) {
+        int first = fan->first[sector], count = fan->first[sector + 1] - first;
+        if (count == 0)
+            continue;
+        float step = sky->sector_width / count, range = sky->high[sector] - sky->low[sector];
+        float left = sky->left + sky->sector_width * sector + step * azimuth_shift;
+        for (int i = 0; i < count; i += LANES) {
+            Ints index = lane_numbers() + i;
+            Words fraction = (Words)(index + first) * golden + rise_shift;
+            *floats_at(fan->x + first + i) = left + step * to_floats(index);
+            *floats_at(fan->y + first + i) =
+                sky->low[sector] + range * 0x1p-24f * to_floats((Ints)(fraction >> 8));
+            *floats_at(fan->weight + first + i) = splat(step * range);
+        }
+    }
+    *floats_at(fan->x + fan->count) = splat(0);
+    *floats_at(fan->y + fan->count) = splat(0);
+    *floats_at(fan->weight + fan->count) = splat(0);
+    for (int i = 0; i < fan->count; i += LANES) {
+        Floats azimuth = *floats_at(fan->x + i), rise = *floats_at(fan->y + i);
+        Floats flat = root(greater(1 - rise, splat(0)));
+        *floats_at(fan->x + i) = flat * sine_of_turns(0.25f - magnitude(azimuth));
+        *floats_at(fan->y + i) = root(rise);
+        *floats_at(fan->z + i) = flat * sine_of_turns(azimuth);
+        *ints_at(fan->blocked + i) = (Ints){0};
+    }
+}
+
+// A group's rays in one solid's space.
+typedef struct {
+    Rows rows; // from the sky's frame
+    float x[GROUP_MAX], y[GROUP_MAX], z[GROUP_MAX];
+    int count;
+    float reach;
+    float low, high; // the sines of the elevations between which the solid lies
+} Beam;
+
+INLINE void beam_init(Beam *beam, const Sky *sky, const Sighting *sighting, const Solid *solid,
+                      const Group *group, double reach)
+{
+    const Frame *frame = &sky->frame;
+    beam->rows = rows_splat(frame_direction_to_local(frame, solid->rows[0]),
+                            frame_direction_to_local(frame, solid->rows[1]),
+                            frame_direction_to_local(frame, solid->rows[2]));
+    for (int i = 0; i < group->count; i++) {
+        Vec3 origin = solid_point(solid, vec3_along(group->positions[i], frame->y, solid->lift));
+        beam->x[i] = origin.x;
+        beam->y[i] = origin.y;
+        beam->z[i] = origin.z;
+    }
+    beam->count = group->count;
+    beam->reach = MIN(reach, 1e30);
+    beam->low = sqrtf(sighting->low);
+    beam->high = sqrtf(sighting->high);
+}
+
+INLINE void cast_form(Form form, Fan *fan, int first, int end, const Solid *solid, const Beam *beam)
+{
+    for (int i = first - first % LANES; i < end; i += LANES) {
+        Vectors ray = {*floats_at(fan->x + i), *floats_at(fan->y + i), *floats_at(fan->z + i)};
+        Vectors d = rows_apply(&beam->rows, ray);
+        Ints blocked = *ints_at(fan->blocked + i);
+        for (int point = 0; point < beam->count; point++) {
+            Vectors o = {splat(beam->x[point]), splat(beam->y[point]), splat(beam->z[point])};
+            blocked |= hit_primitive(form, solid, o, d, splat(beam->reach)) & (1 << point);
+        }
+        *ints_at(fan->blocked + i) = blocked;
+    }
+}
+
+static void cast_rays(Fan *fan, int first, int end, const Solid *solid, const Beam *beam)
+{
+    switch (solid->form) {
+    case FORM_BALL:
+        cast_form(FORM_BALL, fan, first, end, solid, beam);
+        break;
+    case FORM_BOX:
+        cast_form(FORM_BOX, fan, first, end, solid, beam);
+        break;
+    case FORM_FRUSTUM:
+        cast_form(FORM_FRUSTUM, fan, first, end, solid, beam);
+        break;
+    default:
+        cast_form(FORM_CAPSULE, fan, first, end, solid, beam);
+    }
+}
+
+static void cast(Fan *fan, const Sky *sky, const Sighting *sighting, const Solid *solid,
+                 const Group *group, double reach)
+{
+    Beam beam;
+    beam_init(&beam, sky, sighting, solid, group, reach);
+    for (uint64_t rest = sighting->sectors; rest;) {
+        // Adding its lowest bit clears the lowest run of sectors and sets the bit after it.
+        uint64_t carried = rest + (rest & -rest);
+        int end = carried ? __builtin_ctzll(carried) : SECTOR_MAX;
+        cast_rays(fan, fan->first[__builtin_ctzll(rest)], fan->first[end], solid, &beam);
+        rest &= carried;
+    }
+}
+
+static void sum(const Fan *fan, int count, double *occlusion)
+{
+    enum { RUN = 64 * LANES }; // short enough to add up in float
+    for (int point = 0; point < count; point++) {
+        occlusion[point] = 0;
+        for (int first = 0; first < fan->count; first += RUN) {
+            Floats total = splat(0);
+            for (int i = first; i < MIN(first + RUN, fan->count); i += LANES)
+                total += keep((*ints_at(fan->blocked + i) & (1 << point)) != 0,
+                              *floats_at(fan->weight + i));
+            occlusion[point] += lane_sum(total);
+        }
+    }
+}
+
+// The number of set bits, of the low 16.
+INLINE Floats count_bits(Ints x)
+{
+    x -= x >> 1 & 0x5555;
+    x = (x & 0x3333) + (x >> 2 & 0x3333);
+    x = (x + (x >> 4)) & 0x0f0f;
+    return to_floats((x + (x >> 8)) & 0x1f);
+}
+
+// Only rays beside an edge are uncertain. One that differs from a neighbour adds a little variance.
+// One that differs from the neighbours on both sides has met detail finer than the lattice, and
+// adds as much as an independent ray would.
+static double variance_along(const Fan *fan, int stride)
+{
+    const float per_edge = 0.05f, per_speck = 0.25f;
+    Floats total = splat(0);
+    for (int i = 0; i < fan->count - stride; i += LANES) {
+        Ints here = *ints_at(fan->blocked + i);
+        Ints edge = (here ^ *ints_at(fan->blocked + i + stride)) &
+                    (lane_numbers() < fan->count - stride - i);
+        Ints speck = edge & (here ^ *ints_at(fan->blocked + (i >= stride ? i - stride : i)));
+        Floats weight = *floats_at(fan->weight + i);
+        total += weight * weight * (per_edge * count_bits(edge) + per_speck * count_bits(speck));
+    }
+    return lane_sum(total);
+}
+
+// A ray's nearest neighbours are two Fibonacci numbers of rays away, near the root of the count.
+static double variance(const Fan *fan)
+{
+    int shorter = 1, longer = 2;
+    while (2 * shorter * longer < fan->count) {
+        longer += shorter;
+        shorter = longer - shorter;
+    }
+    return variance_along(fan, shorter) + variance_along(fan, longer);
+}
+
+const Kernel KERNEL_NAME = {find_windows, aim, cast, sum, variance};

@@ -1,0 +1,72 @@
+// The tracer's inner loops, which are compiled once for each instruction set.
+//
+// Directions over a surface have two coordinates: the azimuth in turns, and the rise, which is the
+// squared sine of the elevation. Area in these coordinates is cosine-weighted share of the sky.
+#pragma once
+
+#include "base/random.h"
+#include "trace/solid.h"
+
+enum { GROUP_MAX = 16, SECTOR_MAX = 64 };
+
+// Points that lie close together and face the same way. They share their rays' directions.
+typedef struct {
+    Vec3 positions[GROUP_MAX];
+    int count;
+    Vec3 normal;
+    const int *casters; // ascending, or NULL for all
+    int caster_count;
+} Group;
+
+// Directions that hold all of one box.
+typedef struct {
+    int solid;
+    float left, right, low, high;
+} Window;
+
+// Where one solid may be seen.
+typedef struct {
+    int solid;
+    uint64_t sectors; // a bit for each
+    float low, high;
+} Sighting;
+
+// All directions in which a group may see a caster: a range of rise in each of some equal sectors.
+typedef struct {
+    Frame frame; // Y is the normal, and azimuth runs from X towards Z
+    float left, sector_width;
+    int sector_count;
+    float low[SECTOR_MAX], high[SECTOR_MAX]; // both 0 in an empty sector
+    float area;
+    Window *windows;
+    int window_count;
+    Sighting *sightings;
+    int sighting_count;
+} Sky;
+
+// Rays that cover a sky, sector by sector. The arrays have room for a vector past either end.
+typedef struct {
+    int count, capacity;
+    int first[SECTOR_MAX + 1]; // each sector's first ray, then `count`
+    float *x, *y, *z;          // unit directions in the sky's frame
+    float *weight;
+    int32_t *blocked; // a bit for each point of the group
+} Fan;
+
+typedef struct {
+    // Appends to the sky the windows of boxes `first` to `end`, as seen from anywhere within
+    // `spread` of its origin: x along the surface, y along the normal.
+    void (*find_windows)(Sky *sky, const Boxes *boxes, int first, int end, Vec3 spread,
+                         double reach);
+    // Fills in the rays that `fan->first` allots, as a lattice with a random shift.
+    void (*aim)(Fan *fan, const Sky *sky, Random *random);
+    // Marks the rays that one solid blocks within `reach`.
+    void (*cast)(Fan *fan, const Sky *sky, const Sighting *sighting, const Solid *solid,
+                 const Group *group, double reach);
+    // The blocked weight for each of `count` points.
+    void (*sum)(const Fan *fan, int count, double *occlusion);
+    // The variance of those sums, added over the points, from the edges that the rays found.
+    double (*variance)(const Fan *fan);
+} Kernel;
+
+extern const Kernel kernel_base, kernel_avx2, kernel_avx512;

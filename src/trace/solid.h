@@ -1,0 +1,55 @@
+// Casters as the ray kernels want them.
+#pragma once
+
+#include "scene/scene.h"
+
+// In its own space a primitive is one of four forms, about as large as the unit cube.
+typedef enum {
+    FORM_BALL,    // radius 1
+    FORM_BOX,     // half lengths 1, `half_height` and 1
+    FORM_FRUSTUM, // the radius at height y is `radius` + `slope` * y
+    FORM_CAPSULE, // radius 1 about the Y axis from -`half_height` to `half_height`
+    FORM_MESH,
+} Form;
+
+typedef struct {
+    Form form;
+    float half_height, radius, slope;
+    Vec3 centre;
+    Vec3 rows[3]; // the matrix from world offsets to its own space
+    double lift;  // how far off a surface a ray starts, to be clear of it in float arithmetic
+    int first_box, box_count;
+} Solid;
+
+Solid solid_from_primitive(const Caster *caster);
+
+static inline Vec3 solid_direction(const Solid *solid, Vec3 direction)
+{
+    return vec3(vec3_dot(solid->rows[0], direction), vec3_dot(solid->rows[1], direction),
+                vec3_dot(solid->rows[2], direction));
+}
+
+static inline Vec3 solid_point(const Solid *solid, Vec3 point)
+{
+    return solid_direction(solid, vec3_sub(point, solid->centre));
+}
+
+// Boxes that between them hold every solid. Each field is an array, with room to read a whole
+// vector from any box on.
+typedef struct {
+    int count;
+    double *centre[3];
+    float *half_axis[3][3]; // from the centre to the middle of a face: [axis][coordinate]
+    float *lift;
+    int *solid;
+} Boxes;
+
+Boxes boxes_new(int capacity);
+void boxes_clear(Boxes *boxes);
+
+// Adds a box with this frame and these half lengths to the solid numbered `index`. A solid's boxes
+// are added one after another.
+void boxes_add(Boxes *boxes, Solid *solids, int index, const Frame *frame, Vec3 half);
+
+// The half lengths of the least box around a primitive, in its frame.
+Vec3 solid_half_lengths(Shape shape);
