@@ -43,6 +43,16 @@ static inline Vec3 vec3_abs(Vec3 a)
     return vec3(fabs(a.x), fabs(a.y), fabs(a.z));
 }
 
+static inline Vec3 vec3_min(Vec3 a, Vec3 b)
+{
+    return vec3(a.x < b.x ? a.x : b.x, a.y < b.y ? a.y : b.y, a.z < b.z ? a.z : b.z);
+}
+
+static inline Vec3 vec3_max(Vec3 a, Vec3 b)
+{
+    return vec3(a.x > b.x ? a.x : b.x, a.y > b.y ? a.y : b.y, a.z > b.z ? a.z : b.z);
+}
+
 static inline double vec3_dot(Vec3 a, Vec3 b)
 {
     return a.x * b.x + a.y * b.y + a.z * b.z;
@@ -128,4 +138,12 @@ static inline Vec3 frame_to_world(const Frame *f, Vec3 p)
 static inline Vec3 frame_to_local(const Frame *f, Vec3 p)
 {
     return frame_direction_to_local(f, vec3_sub(p, f->origin));
+}
+
+// Where `inner`, which is given in the coordinates of `outer`, lies in the world.
+static inline Frame frame_compose(const Frame *outer, const Frame *inner)
+{
+    return (Frame){frame_to_world(outer, inner->origin), frame_direction_to_world(outer, inner->x),
+                   frame_direction_to_world(outer, inner->y),
+                   frame_direction_to_world(outer, inner->z)};
 }
