@@ -13,4 +13,6 @@ typedef struct {
 } Command;
 
 extern const Command compare_command;
+extern const Command probe_command;
 extern const Command sheet_command;
+extern const Command trace_command;

@@ -8,6 +8,8 @@
 #include "cli/console.h"
 
 static const Command *const commands[] = {
+    &probe_command,
+    &trace_command,
     &compare_command,
     &sheet_command,
     NULL,

@@ -1,3 +1,18 @@
 sources += files(
+  'camera.c',
+  'mesh.c',
+  'points.c',
+  'ray.c',
+  'read.c',
+  'read_camera.c',
+  'read_casters.c',
+  'read_receivers.c',
+  'scene.c',
   'shape.c',
+  'table.c',
+  'view.c',
 )
+dependencies += [
+  dependency('assimp', version: '>= 5.2', include_type: 'system'),
+  cc.find_library('csv', has_headers: 'csv.h'),
+]

@@ -3,9 +3,9 @@
 #pragma once
 
 #include "base/error.h"
+#include "scene/camera.h"
+#include "scene/mesh.h"
 #include "scene/shape.h"
-
-typedef struct Mesh Mesh;
 
 typedef struct {
     char *name;  // or NULL
@@ -29,4 +29,42 @@ typedef struct {
     int caster_count;
     Receiver *receivers;
     int receiver_count;
+    Camera camera;
+    GPtrArray *meshes; // owns the meshes of a scene that was read from a file
 } Scene;
+
+// Releases a scene from scene/read.h.
+void scene_free(Scene *scene);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scene, scene_free)
+
+// The index of the receiver with this name, or -1 and an error that suggests one.
+int scene_find_receiver(const Scene *scene, const char *name, GError **error);
+
+// The casters' names, then NULL. The caller frees the list, but not the names.
+const char **scene_caster_names(const Scene *scene);
+
+bool receiver_takes(const Receiver *receiver, int caster);
+
+// Surfaces are numbered through the casters and on through the receivers. A receiver comes as the
+// thin plate that it would be if it occluded.
+Caster scene_surface(const Scene *scene, int surface);
+
+// A box around a caster: where it lies, and its half lengths.
+typedef struct {
+    Frame frame;
+    Vec3 half;
+} OrientedBox;
+
+OrientedBox caster_box(const Caster *caster);
+
+// A vertex of a mesh caster, in the world.
+Vec3 caster_vertex(const Caster *caster, uint32_t vertex);
+
+enum { SCENE_ALL_CASTERS = -1 };
+
+// A place at which to find the occlusion.
+typedef struct {
+    Vec3 position;
+    Vec3 normal; // a unit vector
+    int caster;  // the one caster that occludes this point, or SCENE_ALL_CASTERS
+} ScenePoint;

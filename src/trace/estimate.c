@@ -1,5 +1,7 @@
 #include "trace/estimate.h"
 
+#include "trace/packets.h"
+#include "trace/plain.h"
 #include "trace/sky.h"
 
 enum {
@@ -69,9 +71,15 @@ static double cast_fan(Estimator *estimator, const Group *group, int count, Rand
     Fan *fan = &estimator->fan;
     allot(fan, sky, count);
     tracer->kernel->aim(fan, sky, random);
-    for (const Sighting *seen = sky->sightings; seen < sky->sightings + sky->sighting_count; seen++)
-        tracer->kernel->cast(fan, sky, seen, &tracer->solids[seen->solid], group,
-                             estimator->settings->max_distance);
+    // Primitives go first: they are cheap, and a ray that they block need not enter a tree.
+    double reach = estimator->settings->max_distance;
+    const Sighting *end = sky->sightings + sky->sighting_count;
+    for (const Sighting *seen = sky->sightings; seen < end; seen++)
+        if (!tracer->solids[seen->solid].tree)
+            tracer->kernel->cast(fan, sky, seen, &tracer->solids[seen->solid], group, reach);
+    for (const Sighting *seen = sky->sightings; seen < end; seen++)
+        if (tracer->solids[seen->solid].tree)
+            packets_cast(fan, sky, seen, &tracer->solids[seen->solid], group, reach);
     estimator->rays += (uint64_t)fan->count * group->count;
     return tracer->kernel->variance(fan) / group->count;
 }
@@ -108,14 +116,10 @@ static int rays_needed(Estimator *estimator, const Group *group, Random *random)
 static bool is_buried(const Estimator *estimator, Vec3 position)
 {
     const Sky *sky = &estimator->sky;
-    for (const Sighting *seen = sky->sightings; seen < sky->sightings + sky->sighting_count;
-         seen++) {
-        const Caster *caster = &estimator->tracer->scene->casters[seen->solid];
-        if (seen->high < 1)
-            continue;
-        Vec3 start =
-            vec3_along(position, sky->frame.y, estimator->tracer->solids[seen->solid].lift);
-        if (shape_contains(caster->shape, frame_to_local(&caster->frame, start)))
+    for (int i = 0; i < sky->sighting_count; i++) {
+        const Sighting *seen = &sky->sightings[i];
+        bool overhead = seen->high == 1;
+        if (overhead && tracer_buries(estimator->tracer, seen->solid, position, sky->frame.y))
             return true;
     }
     return false;
@@ -141,6 +145,10 @@ static double integrate(Estimator *estimator, const Group *group, Random *random
 double estimate_group(Estimator *estimator, const Group *group, uint64_t index, float *occlusion)
 {
     const TraceSettings *settings = estimator->settings;
+    Random random = random_stream(settings->seed, index);
+    if (settings->plain)
+        return plain_count(estimator->tracer, settings, group, &random, occlusion,
+                           &estimator->rays);
     int sectors = settings->samples > 0 ? CLAMP(settings->samples / 4, 1, SECTOR_MAX) : SECTOR_MAX;
     sky_survey(&estimator->sky, estimator->tracer, group, settings->max_distance, sectors);
 
@@ -157,7 +165,6 @@ double estimate_group(Estimator *estimator, const Group *group, uint64_t index, 
     if (open.count == 0 || estimator->sky.area == 0)
         return 0;
 
-    Random random = random_stream(settings->seed, index);
     double sums[GROUP_MAX] = {0};
     double variance = integrate(estimator, &open, &random, sums);
     for (int i = 0; i < open.count; i++)

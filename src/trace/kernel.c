@@ -207,11 +207,9 @@ static void cast(Fan *fan, const Sky *sky, const Sighting *sighting, const Solid
     Beam beam;
     beam_init(&beam, sky, sighting, solid, group, reach);
     for (uint64_t rest = sighting->sectors; rest;) {
-        // Adding its lowest bit clears the lowest run of sectors and sets the bit after it.
-        uint64_t carried = rest + (rest & -rest);
-        int end = carried ? __builtin_ctzll(carried) : SECTOR_MAX;
-        cast_rays(fan, fan->first[__builtin_ctzll(rest)], fan->first[end], solid, &beam);
-        rest &= carried;
+        int first, end;
+        fan_take_run(fan, &rest, &first, &end);
+        cast_rays(fan, first, end, solid, &beam);
     }
 }
 

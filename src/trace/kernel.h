@@ -53,6 +53,16 @@ typedef struct {
     int32_t *blocked; // a bit for each point of the group
 } Fan;
 
+// Takes the lowest run of neighbouring sectors out of `sectors`, and gives its rays.
+static inline void fan_take_run(const Fan *fan, uint64_t *sectors, int *first, int *end)
+{
+    // Adding the lowest bit clears the run and sets the bit after it.
+    uint64_t carried = *sectors + (*sectors & -*sectors);
+    *first = fan->first[__builtin_ctzll(*sectors)];
+    *end = fan->first[carried ? __builtin_ctzll(carried) : SECTOR_MAX];
+    *sectors &= carried;
+}
+
 typedef struct {
     // Appends to the sky the windows of boxes `first` to `end`, as seen from anywhere within
     // `spread` of its origin: x along the surface, y along the normal.
@@ -60,7 +70,7 @@ typedef struct {
                          double reach);
     // Fills in the rays that `fan->first` allots, as a lattice with a random shift.
     void (*aim)(Fan *fan, const Sky *sky, Random *random);
-    // Marks the rays that one solid blocks within `reach`.
+    // Marks the rays that one primitive blocks within `reach`.
     void (*cast)(Fan *fan, const Sky *sky, const Sighting *sighting, const Solid *solid,
                  const Group *group, double reach);
     // The blocked weight for each of `count` points.

@@ -1,9 +1,17 @@
 sources += files(
+  'cover.c',
   'estimate.c',
+  'packets.c',
+  'plain.c',
   'sky.c',
   'solid.c',
   'trace.c',
+  'tracer.c',
+  'tree.c',
 )
+embree = dependency('embree', method: 'cmake', version: '>= 3.12', include_type: 'system')
+dependencies += declare_dependency(dependencies: embree,
+  compile_args: '-DEMBREE_MAJOR=' + embree.version().split('.')[0])
 
 # The inner loops, once for each instruction set. Their products may fuse with sums.
 kernel_flags = {'base': []}

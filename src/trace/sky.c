@@ -3,7 +3,7 @@
 Sky sky_new(const Tracer *tracer)
 {
     return (Sky){.windows = g_new(Window, tracer->boxes.count),
-                 .sightings = g_new(Sighting, tracer->scene->caster_count)};
+                 .sightings = g_new(Sighting, tracer->caster_count)};
 }
 
 void sky_clear(Sky *sky)
@@ -110,7 +110,7 @@ void sky_survey(Sky *sky, const Tracer *tracer, const Group *group, double reach
 {
     sky->sighting_count = 0;
     sky->area = 0;
-    if ((group->casters ? group->caster_count : tracer->scene->caster_count) == 0)
+    if ((group->casters ? group->caster_count : tracer->caster_count) == 0)
         return;
     sky->frame = frame_facing(group, tracer->solids[group->casters ? group->casters[0] : 0].centre);
     find_windows(sky, tracer, group, reach);

@@ -1,19 +1,16 @@
 #include "trace/solid.h"
 
-// In bounding radii: some 30 times the rounding of a float.
+#include "trace/tree.h"
+
+// In bounding radii, where a float rounds by 6e-8. Long thin triangles need the most.
 #define LIFT 2e-6
+#define MESH_LIFT 5e-6
 
 enum { WIDEST_VECTOR = 16 };
 
-Vec3 solid_half_lengths(Shape shape)
-{
-    return vec3(shape_reach(shape, vec3(1, 0, 0)), shape_reach(shape, vec3(0, 1, 0)),
-                shape_reach(shape, vec3(0, 0, 1)));
-}
-
 Solid solid_from_primitive(const Caster *caster)
 {
-    Vec3 e = caster->shape.extent, unit = solid_half_lengths(caster->shape);
+    Vec3 e = caster->shape.extent, unit = caster_box(caster).half;
     double bounding_radius = shape_bounding_radius(caster->shape);
     Solid solid = {.centre = caster->frame.origin, .lift = LIFT * bounding_radius};
     if (unit.y == 0)
@@ -44,6 +41,21 @@ Solid solid_from_primitive(const Caster *caster)
     return solid;
 }
 
+Solid solid_from_mesh(const Caster *caster, const Tree *tree)
+{
+    const Frame *frame = &caster->frame;
+    Vec3 unit = vec3_scale(caster->shape.extent, tree->radius);
+    OrientedBox box = caster_box(caster);
+    return (Solid){
+        .form = FORM_MESH,
+        .centre = box.frame.origin,
+        .rows = {vec3_scale(frame->x, 1 / unit.x), vec3_scale(frame->y, 1 / unit.y),
+                 vec3_scale(frame->z, 1 / unit.z)},
+        .lift = MESH_LIFT * vec3_length(box.half),
+        .tree = tree,
+    };
+}
+
 Boxes boxes_new(int capacity)
 {
     size_t room = (size_t)capacity + WIDEST_VECTOR;
@@ -67,21 +79,21 @@ void boxes_clear(Boxes *boxes)
     g_free(boxes->solid);
 }
 
-void boxes_add(Boxes *boxes, Solid *solids, int index, const Frame *frame, Vec3 half)
+void boxes_add(Boxes *boxes, Solid *solids, int index, OrientedBox box)
 {
-    int box = boxes->count++;
+    int at = boxes->count++;
     if (solids[index].box_count++ == 0)
-        solids[index].first_box = box;
-    boxes->centre[0][box] = frame->origin.x;
-    boxes->centre[1][box] = frame->origin.y;
-    boxes->centre[2][box] = frame->origin.z;
-    const Vec3 axes[] = {vec3_scale(frame->x, half.x), vec3_scale(frame->y, half.y),
-                         vec3_scale(frame->z, half.z)};
+        solids[index].first_box = at;
+    boxes->centre[0][at] = box.frame.origin.x;
+    boxes->centre[1][at] = box.frame.origin.y;
+    boxes->centre[2][at] = box.frame.origin.z;
+    const Vec3 axes[] = {vec3_scale(box.frame.x, box.half.x), vec3_scale(box.frame.y, box.half.y),
+                         vec3_scale(box.frame.z, box.half.z)};
     for (int i = 0; i < 3; i++) {
-        boxes->half_axis[i][0][box] = axes[i].x;
-        boxes->half_axis[i][1][box] = axes[i].y;
-        boxes->half_axis[i][2][box] = axes[i].z;
+        boxes->half_axis[i][0][at] = axes[i].x;
+        boxes->half_axis[i][1][at] = axes[i].y;
+        boxes->half_axis[i][2][at] = axes[i].z;
     }
-    boxes->lift[box] = solids[index].lift;
-    boxes->solid[box] = index;
+    boxes->lift[at] = solids[index].lift;
+    boxes->solid[at] = index;
 }

@@ -3,13 +3,15 @@
 
 #include "scene/scene.h"
 
+typedef struct Tree Tree;
+
 // In its own space a primitive is one of four forms, about as large as the unit cube.
 typedef enum {
     FORM_BALL,    // radius 1
     FORM_BOX,     // half lengths 1, `half_height` and 1
     FORM_FRUSTUM, // the radius at height y is `radius` + `slope` * y
     FORM_CAPSULE, // radius 1 about the Y axis from -`half_height` to `half_height`
-    FORM_MESH,
+    FORM_MESH,    // in its tree's space
 } Form;
 
 typedef struct {
@@ -19,9 +21,11 @@ typedef struct {
     Vec3 rows[3]; // the matrix from world offsets to its own space
     double lift;  // how far off a surface a ray starts, to be clear of it in float arithmetic
     int first_box, box_count;
+    const Tree *tree; // for a mesh
 } Solid;
 
 Solid solid_from_primitive(const Caster *caster);
+Solid solid_from_mesh(const Caster *caster, const Tree *tree);
 
 static inline Vec3 solid_direction(const Solid *solid, Vec3 direction)
 {
@@ -47,9 +51,5 @@ typedef struct {
 Boxes boxes_new(int capacity);
 void boxes_clear(Boxes *boxes);
 
-// Adds a box with this frame and these half lengths to the solid numbered `index`. A solid's boxes
-// are added one after another.
-void boxes_add(Boxes *boxes, Solid *solids, int index, const Frame *frame, Vec3 half);
-
-// The half lengths of the least box around a primitive, in its frame.
-Vec3 solid_half_lengths(Shape shape);
+// Adds a box to the solid numbered `index`. A solid's boxes are added one after another.
+void boxes_add(Boxes *boxes, Solid *solids, int index, OrientedBox box);

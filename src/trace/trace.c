@@ -1,81 +1,156 @@
 #include "trace/trace.h"
 
-#include "base/text.h"
 #include "trace/estimate.h"
 
-// The widest kernel that the processor runs and AOFIT_ISA allows.
-static const Kernel *choose_kernel(GError **error)
+enum { POINTS_IN_JOB = 16, TILE = 4, TILES_IN_JOB = 16 };
+
+// The variances of the points that a job estimated.
+typedef struct {
+    double variance;
+    size_t points;
+} Tally;
+
+typedef Tally (*Job)(Estimator *estimator, size_t index, void *work);
+
+// Runs jobs on every thread, and adds up their tallies in a fixed order.
+static TraceStats run_jobs(const Tracer *tracer, const TraceSettings *settings, Job job, void *work,
+                           size_t count, Progress *progress)
 {
-    static const char *const names[] = {"sse2", "avx2", "avx512", NULL};
-    const char *name = g_getenv("AOFIT_ISA");
-    int limit = name && *name ? text_index(name, names) : 2;
-    if (limit < 0) {
-        g_autofree char *hint = text_suggest(name, names);
-        fail_input(error, "AOFIT_ISA: unknown value \"%s\"; %s", name, hint);
-        return NULL;
+    g_autofree Tally *tallies = g_new(Tally, count);
+    size_t done = 0;
+    uint64_t rays = 0;
+#pragma omp parallel reduction(+ : rays)
+    {
+        g_auto(Estimator) estimator = estimator_new(tracer, settings);
+#pragma omp for schedule(dynamic)
+        for (size_t i = 0; i < count; i++) {
+            tallies[i] = job(&estimator, i, work);
+            progress_report(progress, __atomic_add_fetch(&done, 1, __ATOMIC_RELAXED), count);
+        }
+        rays += estimator.rays;
     }
-#ifdef __x86_64__
-    if (limit >= 2 && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl"))
-        return &kernel_avx512;
-    if (limit >= 1 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
-        return &kernel_avx2;
-#endif
-    return &kernel_base;
+    Tally total = {0};
+    for (size_t i = 0; i < count; i++) {
+        total.variance += tallies[i].variance;
+        total.points += tallies[i].points;
+    }
+    return (TraceStats){total.points ? sqrt(total.variance / total.points) : 0, rays};
 }
 
-Tracer *tracer_new(const Scene *scene, GError **error)
-{
-    const Kernel *kernel = choose_kernel(error);
-    if (!kernel)
-        return NULL;
-    Tracer *tracer = g_new0(Tracer, 1);
-    *tracer =
-        (Tracer){scene, kernel, g_new(Solid, scene->caster_count), boxes_new(scene->caster_count)};
-    for (int i = 0; i < scene->caster_count; i++) {
-        const Caster *caster = &scene->casters[i];
-        tracer->solids[i] = solid_from_primitive(caster);
-        boxes_add(&tracer->boxes, tracer->solids, i, &caster->frame,
-                  solid_half_lengths(caster->shape));
-    }
-    return tracer;
-}
+typedef struct {
+    const TracePoint *points;
+    size_t count;
+    float *occlusion;
+} PointWork;
 
-void tracer_free(Tracer *tracer)
+static Tally trace_some_points(Estimator *estimator, size_t job, void *data)
 {
-    if (!tracer)
-        return;
-    boxes_clear(&tracer->boxes);
-    g_free(tracer->solids);
-    g_free(tracer);
+    const PointWork *work = data;
+    Tally tally = {0};
+    Group group = {.count = 1, .caster_count = 1};
+    for (size_t i = job * POINTS_IN_JOB; i < MIN(work->count, (job + 1) * POINTS_IN_JOB); i++) {
+        const TracePoint *point = &work->points[i];
+        group.positions[0] = point->position;
+        group.normal = point->normal;
+        group.casters = point->caster == TRACE_ALL_CASTERS ? NULL : &point->caster;
+        tally.variance += estimate_group(estimator, &group, i, &work->occlusion[i]);
+        tally.points++;
+    }
+    return tally;
 }
 
 TraceStats trace_points(const Tracer *tracer, const TraceSettings *settings,
                         const TracePoint *points, size_t count, float *occlusion,
                         Progress *progress)
 {
-    enum { BATCH = 16 };
-    size_t batches = (count + BATCH - 1) / BATCH, done = 0;
-    g_autofree double *variances = g_new0(double, batches);
-    uint64_t rays = 0;
-#pragma omp parallel reduction(+ : rays)
-    {
-        g_auto(Estimator) estimator = estimator_new(tracer, settings);
-#pragma omp for schedule(dynamic)
-        for (size_t batch = 0; batch < batches; batch++) {
-            Group group = {.count = 1, .caster_count = 1};
-            for (size_t i = batch * BATCH; i < MIN(count, (batch + 1) * BATCH); i++) {
-                group.positions[0] = points[i].position;
-                group.normal = points[i].normal;
-                group.casters = points[i].caster == TRACE_ALL_CASTERS ? NULL : &points[i].caster;
-                variances[batch] += estimate_group(&estimator, &group, i, &occlusion[i]);
-            }
-            if (progress)
-                progress_report(progress, __atomic_add_fetch(&done, 1, __ATOMIC_RELAXED), batches);
-        }
-        rays += estimator.rays;
+    return run_jobs(tracer, settings, trace_some_points, &(PointWork){points, count, occlusion},
+                    (count + POINTS_IN_JOB - 1) / POINTS_IN_JOB, progress);
+}
+
+typedef struct {
+    const View *view;
+    Image *image;
+    size_t tiles_across, tiles;
+} ImageWork;
+
+typedef struct {
+    ViewPoint point;
+    float *pixel;
+} Sample;
+
+static bool same_plane(const ViewPoint *a, const ViewPoint *b)
+{
+    Vec3 turn = vec3_sub(a->normal, b->normal);
+    return a->receiver == b->receiver && a->caster == b->caster && vec3_dot(turn, turn) < 1e-12;
+}
+
+// Traces the first sample and all that can share its rays. Returns how many others are left, which
+// it moves to the front.
+static int trace_alike(Estimator *estimator, const ImageWork *work, Sample *samples, int count,
+                       Tally *tally)
+{
+    Sample first = samples[0];
+    Group group = {.normal = first.point.normal};
+    if (!estimator->tracer->receivers_occlude) {
+        const Receiver *receiver = &work->view->scene->receivers[first.point.receiver];
+        group.casters = receiver->casters;
+        group.caster_count = receiver->caster_count;
     }
-    double variance = 0;
-    for (size_t batch = 0; batch < batches; batch++)
-        variance += variances[batch];
-    return (TraceStats){count ? sqrt(variance / count) : 0, rays};
+    float *pixels[GROUP_MAX], occlusion[GROUP_MAX];
+    int left = 0;
+    for (int i = 0; i < count; i++) {
+        if (i > 0 && !same_plane(&samples[i].point, &first.point)) {
+            samples[left++] = samples[i];
+            continue;
+        }
+        pixels[group.count] = samples[i].pixel;
+        group.positions[group.count++] = samples[i].point.position;
+    }
+    tally->variance +=
+        estimate_group(estimator, &group, first.pixel - work->image->samples, occlusion);
+    tally->points += group.count;
+    for (int i = 0; i < group.count; i++)
+        pixels[i][0] = 1 - occlusion[i];
+    return left;
+}
+
+static void trace_tile(Estimator *estimator, const ImageWork *work, size_t tile, Tally *tally)
+{
+    int left = (int)(tile % work->tiles_across) * TILE,
+        top = (int)(tile / work->tiles_across) * TILE;
+    Sample samples[TILE * TILE];
+    int count = 0;
+    for (int y = top; y < MIN(top + TILE, work->image->height); y++) {
+        for (int x = left; x < MIN(left + TILE, work->image->width); x++) {
+            Sample sample = {view_point(work->view, x, y), image_pixel(work->image, x, y)};
+            bool receives = sample.point.receiver >= 0 ||
+                            (sample.point.caster >= 0 && estimator->tracer->receivers_occlude);
+            sample.pixel[0] = 1;
+            sample.pixel[1] = receives;
+            if (receives)
+                samples[count++] = sample;
+        }
+    }
+    while (count > 0)
+        count = trace_alike(estimator, work, samples, count, tally);
+}
+
+static Tally trace_some_tiles(Estimator *estimator, size_t job, void *data)
+{
+    const ImageWork *work = data;
+    Tally tally = {0};
+    for (size_t tile = job * TILES_IN_JOB; tile < MIN(work->tiles, (job + 1) * TILES_IN_JOB);
+         tile++)
+        trace_tile(estimator, work, tile, &tally);
+    return tally;
+}
+
+Image *trace_image(const Tracer *tracer, const TraceSettings *settings, const View *view,
+                   TraceStats *stats, Progress *progress)
+{
+    size_t across = (view->width + TILE - 1) / TILE, down = (view->height + TILE - 1) / TILE;
+    ImageWork work = {view, image_new(view->width, view->height, 2), across, across * down};
+    *stats = run_jobs(tracer, settings, trace_some_tiles, &work,
+                      (work.tiles + TILES_IN_JOB - 1) / TILES_IN_JOB, progress);
+    return work.image;
 }

@@ -4,7 +4,8 @@
 #include <stdint.h>
 
 #include "base/progress.h"
-#include "scene/scene.h"
+#include "image/image.h"
+#include "scene/view.h"
 
 #define TRACE_DEFAULT_NOISE 0.001
 
@@ -13,15 +14,12 @@ typedef struct {
     int samples;  // rays for each point, or 0
     uint64_t seed;
     double max_distance; // casters further along a ray don't count; INFINITY for no limit
+    bool plain; // count rays over the whole hemisphere, one by one: a slow, independent check
 } TraceSettings;
 
-enum { TRACE_ALL_CASTERS = -1 };
+enum { TRACE_ALL_CASTERS = SCENE_ALL_CASTERS };
 
-typedef struct {
-    Vec3 position;
-    Vec3 normal; // a unit vector
-    int caster;  // the one caster that occludes this point, or TRACE_ALL_CASTERS
-} TracePoint;
+typedef ScenePoint TracePoint;
 
 // What a run cost and reached.
 typedef struct {
@@ -33,6 +31,8 @@ typedef struct Tracer Tracer;
 
 // `scene` must outlive the tracer.
 Tracer *tracer_new(const Scene *scene, GError **error);
+// The same, but every surface, of a caster or a receiver, both occludes and receives.
+Tracer *tracer_new_all(const Scene *scene, GError **error);
 void tracer_free(Tracer *tracer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tracer, tracer_free)
 
@@ -41,3 +41,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tracer, tracer_free)
 TraceStats trace_points(const Tracer *tracer, const TraceSettings *settings,
                         const TracePoint *points, size_t count, float *occlusion,
                         Progress *progress);
+
+// The visibility and alpha of each pixel of a view of the tracer's scene. A pixel that shows no
+// receiving surface has visibility 1 and alpha 0. The caller frees the image.
+Image *trace_image(const Tracer *tracer, const TraceSettings *settings, const View *view,
+                   TraceStats *stats, Progress *progress);

@@ -1,12 +1,27 @@
 // What the files of this folder share about a tracer.
 #pragma once
 
+#include "trace/embree.h"
 #include "trace/kernel.h"
 #include "trace/trace.h"
 
+typedef struct Plain Plain;
+
 struct Tracer {
-    const Scene *scene;
+    Caster *casters; // the scene's, and then its receivers if they occlude
+    int caster_count;
+    bool receivers_occlude;
     const Kernel *kernel;
     Solid *solids; // one for each caster
     Boxes boxes;
+    const char *isa;  // the widest instruction set allowed
+    RTCDevice device; // made for the first mesh
+    GPtrArray *trees;
+    Plain *plain; // made when it is first needed
 };
+
+// A new Embree device for this tracer's work. The caller releases it.
+RTCDevice tracer_new_device(const Tracer *tracer);
+
+// Whether a ray that leaves `position` along `normal` starts inside the caster.
+bool tracer_buries(const Tracer *tracer, int caster, Vec3 position, Vec3 normal);

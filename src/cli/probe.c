@@ -1,0 +1,62 @@
+#include <stdio.h>
+
+#include "cli/console.h"
+#include "cli/trace_options.h"
+#include "scene/points.h"
+#include "scene/read.h"
+
+static bool trace_table(const Scene *scene, const PointTable *table, const TraceSettings *settings,
+                        float *occlusion, GError **error)
+{
+    g_autoptr(Tracer) tracer = tracer_new(scene, error);
+    if (!tracer)
+        return false;
+    g_auto(ProgressBar) bar = console_progress("probe");
+    trace_options_report("probe", trace_points(tracer, settings, table->points, table->count,
+                                               occlusion, &bar.progress));
+    return true;
+}
+
+static void print_table(const PointTable *table, const float *occlusion)
+{
+    printf("%s,occlusion\n", table->header);
+    for (size_t i = 0; i < table->count; i++)
+        printf("%s,%.7f\n", table->rows[i], occlusion[i]);
+}
+
+static bool run(char **arguments, GError **error)
+{
+    TraceOptions tracing;
+    trace_options_init(&tracing);
+    const Option *const tables[] = {tracing.table, NULL};
+    g_auto(GStrv) paths = options_parse(&probe_command, arguments, tables, 2, 2, error);
+    TraceSettings settings;
+    if (!paths || !trace_options_apply(&tracing, &settings, error))
+        return false;
+    g_autoptr(Scene) scene = scene_read(paths[0], error);
+    const char *points_path = g_str_equal(paths[1], "-") ? "/dev/stdin" : paths[1];
+    g_autoptr(PointTable) table = scene ? point_table_read(points_path, scene, error) : NULL;
+    if (!table)
+        return false;
+
+    g_autofree float *occlusion = g_new(float, table->count);
+    if (!trace_table(scene, table, &settings, occlusion, error))
+        return false;
+    print_table(table, occlusion);
+    return true;
+}
+
+const Command probe_command = {
+    .name = "probe",
+    .operands = "SCENE POINTS.csv",
+    .summary = "Print the occlusion at each point of a table",
+    .details =
+        "The table has the columns x, y and z, and may have nx, ny and nz (the normal; default "
+        "up)\n"
+        "and caster (a name: that caster alone). Give - to read it from standard input. Every\n"
+        "column is printed again, followed by occlusion: 0 is open and 1 is covered.\n\n"
+        "Examples:\n"
+        "  aofit probe room.json points.csv --noise 0.0002 > truth.csv\n"
+        "  printf 'x,y,z\\n1,0,0\\n' | aofit probe room.json -\n",
+    .run = run,
+};

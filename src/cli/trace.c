@@ -1,0 +1,68 @@
+#include "cli/batch.h"
+#include "cli/console.h"
+#include "cli/trace_options.h"
+#include "cli/view_options.h"
+#include "image/file.h"
+#include "scene/read.h"
+
+typedef struct {
+    ViewOptions view;
+    TraceSettings settings;
+    bool all;
+} Request;
+
+static bool trace_scene(const char *path, const char *output, void *data, GError **error)
+{
+    const Request *request = data;
+    g_autoptr(Scene) scene = image_check_output(output, error) ? scene_read(path, error) : NULL;
+    if (!scene)
+        return false;
+    if (scene->receiver_count == 0 && !request->all)
+        return fail_input(error, "%s: the scene has no receivers; add one, or use --all", path);
+    g_autoptr(View) view = view_options_apply(&request->view, scene, path, error);
+    if (!view)
+        return false;
+    g_autoptr(Tracer) tracer =
+        request->all ? tracer_new_all(scene, error) : tracer_new(scene, error);
+    if (!tracer)
+        return false;
+
+    g_auto(ProgressBar) bar = console_progress(path);
+    TraceStats stats;
+    g_autoptr(Image) image = trace_image(tracer, &request->settings, view, &stats, &bar.progress);
+    if (!image_write(image, output, error))
+        return false;
+    trace_options_report(output, stats);
+    return true;
+}
+
+static bool run(char **arguments, GError **error)
+{
+    Request request = {0};
+    TraceOptions tracing;
+    view_options_init(&request.view);
+    trace_options_init(&tracing);
+    const Option own[] = {
+        {"all", 0, NULL, "Let every surface both occlude and receive", .flag = &request.all},
+        {0},
+    };
+    const Option *const tables[] = {request.view.table, own, tracing.table, NULL};
+    g_auto(GStrv) scenes = options_parse(&trace_command, arguments, tables, 1, G_MAXINT, error);
+    return scenes && trace_options_apply(&tracing, &request.settings, error) &&
+           batch_run(scenes, request.view.output, ".exr", trace_scene, &request, error);
+}
+
+const Command trace_command = {
+    .name = "trace",
+    .operands = "SCENE... -o IMAGE",
+    .summary = "Ray-trace a scene's ambient occlusion as an image",
+    .details =
+        "The first channel is visibility, linear: white is open. A pixel that shows no receiving\n"
+        "surface has visibility 1 and alpha 0.\n\n"
+        "Examples:\n"
+        "  aofit trace room.json -o room.png\n"
+        "  aofit trace room.json --receiver floor --size 1024x1024 -o floor.exr\n"
+        "  aofit trace room.json --all --max-distance 0.5 -o ssao-truth.exr\n"
+        "  aofit trace scenes/*.json -o 'truth/{name}.png'\n",
+    .run = run,
+};

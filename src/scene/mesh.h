@@ -1,0 +1,32 @@
+// Triangle meshes, from any file that Assimp reads.
+#pragma once
+
+#include <stdint.h>
+
+#include "base/error.h"
+#include "base/vec.h"
+
+enum { MESH_MAX_TRIANGLES = 50000000, MESH_MAX_FILE_MIB = 2048 };
+
+// Plain data. Triangles may be open, loose or doubled, but none is without area.
+typedef struct {
+    float (*vertices)[3];
+    uint32_t (*triangles)[3]; // anticlockwise seen from the front
+    uint32_t vertex_count, triangle_count;
+    Vec3 low, high; // the bounds of the triangles
+} Mesh;
+
+// Every triangle in the file, where its nodes place it, with Y up. FBX comes in metres, and other
+// formats in their own unit. Mirrored nodes keep their front faces outside.
+Mesh *mesh_read(const char *path, GError **error);
+
+void mesh_free(Mesh *mesh);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Mesh, mesh_free)
+
+// Sets `low` and `high`, for a mesh that was filled in by hand.
+void mesh_measure(Mesh *mesh);
+
+static inline Vec3 mesh_vertex(const Mesh *mesh, uint32_t vertex)
+{
+    return vec3(mesh->vertices[vertex][0], mesh->vertices[vertex][1], mesh->vertices[vertex][2]);
+}

@@ -1,0 +1,87 @@
+#include "scene/scene.h"
+
+#include <stdlib.h>
+
+#include "base/text.h"
+
+void scene_free(Scene *scene)
+{
+    if (!scene)
+        return;
+    for (int i = 0; i < scene->caster_count; i++)
+        g_free(scene->casters[i].name);
+    for (int i = 0; i < scene->receiver_count; i++) {
+        g_free(scene->receivers[i].name);
+        g_free(scene->receivers[i].casters);
+    }
+    g_free(scene->casters);
+    g_free(scene->receivers);
+    g_clear_pointer(&scene->meshes, g_ptr_array_unref);
+    g_free(scene);
+}
+
+int scene_find_receiver(const Scene *scene, const char *name, GError **error)
+{
+    g_autofree const char **names = g_new0(const char *, scene->receiver_count + 1);
+    int named = 0;
+    for (int i = 0; i < scene->receiver_count; i++) {
+        if (g_strcmp0(scene->receivers[i].name, name) == 0)
+            return i;
+        if (scene->receivers[i].name)
+            names[named++] = scene->receivers[i].name;
+    }
+    g_autofree char *hint = named ? text_suggest(name, names) : g_strdup("none has a name");
+    fail_input(error, "no receiver is named \"%s\"; %s", name, hint);
+    return -1;
+}
+
+const char **scene_caster_names(const Scene *scene)
+{
+    const char **names = g_new0(const char *, scene->caster_count + 1);
+    for (int i = 0, named = 0; i < scene->caster_count; i++)
+        if (scene->casters[i].name)
+            names[named++] = scene->casters[i].name;
+    return names;
+}
+
+static int compare_indices(const void *a, const void *b)
+{
+    return *(const int *)a - *(const int *)b;
+}
+
+bool receiver_takes(const Receiver *receiver, int caster)
+{
+    return !receiver->casters || bsearch(&caster, receiver->casters, receiver->caster_count,
+                                         sizeof(int), compare_indices);
+}
+
+Caster scene_surface(const Scene *scene, int surface)
+{
+    if (surface < scene->caster_count)
+        return scene->casters[surface];
+    const Receiver *receiver = &scene->receivers[surface - scene->caster_count];
+    return (Caster){
+        .shape = {SHAPE_RECTANGLE, vec3(receiver->size_x / 2, 0, receiver->size_z / 2)},
+        .frame = receiver->frame,
+    };
+}
+
+OrientedBox caster_box(const Caster *caster)
+{
+    Shape shape = caster->shape;
+    if (shape.kind != SHAPE_MESH)
+        return (OrientedBox){caster->frame, vec3(shape_reach(shape, vec3(1, 0, 0)),
+                                                 shape_reach(shape, vec3(0, 1, 0)),
+                                                 shape_reach(shape, vec3(0, 0, 1)))};
+    Vec3 low = vec3_mul(caster->mesh->low, shape.extent);
+    Vec3 half = vec3_scale(vec3_sub(vec3_mul(caster->mesh->high, shape.extent), low), 0.5);
+    OrientedBox box = {caster->frame, vec3_abs(half)};
+    box.frame.origin = frame_to_world(&caster->frame, vec3_add(low, half));
+    return box;
+}
+
+Vec3 caster_vertex(const Caster *caster, uint32_t vertex)
+{
+    return frame_to_world(&caster->frame,
+                          vec3_mul(mesh_vertex(caster->mesh, vertex), caster->shape.extent));
+}

@@ -1,0 +1,193 @@
+#include "scene/view.h"
+
+#include <omp.h>
+
+enum { NOTHING = -1 };
+
+// The nearest surface, as scene_surface numbers them.
+struct ViewPixel {
+    float depth;
+    int surface;
+    uint32_t triangle;
+};
+
+static double aspect_of(const View *view)
+{
+    return (double)view->width / view->height;
+}
+
+Ray view_ray(const View *view, int x, int y)
+{
+    return camera_ray(&view->scene->camera, aspect_of(view), (2.0 * x + 1) / view->width - 1,
+                      1 - (2.0 * y + 1) / view->height);
+}
+
+// Where a point falls, with pixel centres at whole numbers, and its depth as z.
+static Vec3 to_pixels(const View *view, Vec3 point)
+{
+    Vec3 p;
+    if (view->receiver == VIEW_CAMERA) {
+        p = camera_project(&view->scene->camera, aspect_of(view), point);
+    } else {
+        const Receiver *receiver = &view->scene->receivers[view->receiver];
+        Vec3 local = frame_to_local(&receiver->frame, point);
+        p = vec3(2 * local.x / receiver->size_x, -2 * local.z / receiver->size_z, 1);
+    }
+    return vec3((1 + p.x) * view->width / 2 - 0.5, (1 - p.y) * view->height / 2 - 0.5, p.z);
+}
+
+ViewRegion view_region(const View *view, const Vec3 *points, int count)
+{
+    const double slack = 1e-3; // of a pixel, for rounding
+    Vec3 low = vec3(INFINITY, INFINITY, INFINITY), high = vec3_scale(low, -1);
+    bool crosses = false;
+    for (int i = 0; i < count; i++) {
+        Vec3 p = to_pixels(view, points[i]);
+        crosses |= p.z <= 0;
+        if (p.z > 0) {
+            low = vec3_min(low, p);
+            high = vec3_max(high, p);
+        }
+    }
+    // A hull that passes behind the camera is cut just in front of it.
+    for (int pair = 0; crosses && pair < count * count; pair++) {
+        Vec3 a = points[pair / count], b = points[pair % count];
+        double front = to_pixels(view, a).z, back = to_pixels(view, b).z;
+        if (front > 0 && back <= 0) {
+            Vec3 p =
+                to_pixels(view, vec3_along(a, vec3_sub(b, a), 0.999999 * front / (front - back)));
+            low = vec3_min(low, p);
+            high = vec3_max(high, p);
+        }
+    }
+    return (ViewRegion){(int)fmin(fmax(ceil(low.x - slack), 0), view->width),
+                        (int)fmin(fmax(ceil(low.y - slack), 0), view->height),
+                        (int)fmin(fmax(floor(high.x + slack) + 1, 0), view->width),
+                        (int)fmin(fmax(floor(high.y + slack) + 1, 0), view->height)};
+}
+
+// A receiver, a primitive, or one triangle of a mesh.
+typedef struct {
+    int surface;
+    uint32_t triangle;
+    const Receiver *receiver;
+    const Caster *caster;
+    Vec3 corners[3];
+} Piece;
+
+static Piece piece_of(const Scene *scene, int surface, uint32_t triangle)
+{
+    Piece piece = {.surface = surface, .triangle = triangle};
+    if (surface >= scene->caster_count) {
+        piece.receiver = &scene->receivers[surface - scene->caster_count];
+        return piece;
+    }
+    piece.caster = &scene->casters[surface];
+    for (int i = 0; piece.caster->mesh && i < 3; i++)
+        piece.corners[i] = caster_vertex(piece.caster, piece.caster->mesh->triangles[triangle][i]);
+    return piece;
+}
+
+static RayHit hit_receiver(Ray ray, const Receiver *receiver)
+{
+    Vec3 o = frame_to_local(&receiver->frame, ray.origin);
+    Vec3 d = frame_direction_to_local(&receiver->frame, ray.direction);
+    double t = -o.y / d.y;
+    bool hit = o.y > 0 && d.y < 0 && 2 * fabs(o.x + t * d.x) <= receiver->size_x &&
+               2 * fabs(o.z + t * d.z) <= receiver->size_z;
+    return (RayHit){hit ? t : INFINITY, receiver->frame.y};
+}
+
+static RayHit hit_piece(Ray ray, const Piece *piece)
+{
+    if (piece->receiver)
+        return hit_receiver(ray, piece->receiver);
+    if (piece->caster->mesh)
+        return ray_hit_triangle(ray, piece->corners[0], piece->corners[1], piece->corners[2]);
+    return ray_hit_shape(ray, piece->caster->shape, &piece->caster->frame);
+}
+
+static ViewRegion region_of(const View *view, const Piece *piece)
+{
+    if (!piece->receiver && piece->caster->mesh)
+        return view_region(view, piece->corners, 3);
+    Caster caster = scene_surface(view->scene, piece->surface);
+    OrientedBox box = caster_box(&caster);
+    Vec3 corners[8];
+    for (int i = 0; i < 8; i++) {
+        Vec3 signs = vec3(i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1);
+        corners[i] = frame_to_world(&box.frame, vec3_mul(box.half, signs));
+    }
+    return view_region(view, corners, 8);
+}
+
+// Draws the rows whose number leaves `share` when divided by `shares`.
+static void draw(View *view, Piece piece, int share, int shares)
+{
+    // A receiver in the plane of a caster's face wins, whatever the rounding.
+    double lead = piece.receiver ? 1 - 1e-6 : 1;
+    ViewRegion region = region_of(view, &piece);
+    for (int y = region.top; y < region.bottom; y++) {
+        if (y % shares != share)
+            continue;
+        for (int x = region.left; x < region.right; x++) {
+            ViewPixel *pixel = &view->pixels[(size_t)y * view->width + x];
+            float depth = hit_piece(view_ray(view, x, y), &piece).distance * lead;
+            if (depth < pixel->depth)
+                *pixel = (ViewPixel){depth, piece.surface, piece.triangle};
+        }
+    }
+}
+
+static void draw_scene(View *view, int share, int shares)
+{
+    const Scene *scene = view->scene;
+    for (int y = share; y < view->height; y += shares)
+        for (int x = 0; x < view->width; x++)
+            view->pixels[(size_t)y * view->width + x] = (ViewPixel){INFINITY, NOTHING, 0};
+    for (int surface = 0; surface < scene->caster_count + scene->receiver_count; surface++) {
+        const Mesh *mesh = surface < scene->caster_count ? scene->casters[surface].mesh : NULL;
+        for (uint32_t triangle = 0; triangle < (mesh ? mesh->triangle_count : 1); triangle++)
+            draw(view, piece_of(scene, surface, triangle), share, shares);
+    }
+}
+
+View *view_new(const Scene *scene, int receiver, int width, int height)
+{
+    View *view = g_new(View, 1);
+    *view = (View){scene, receiver, width, height, NULL};
+    if (receiver == VIEW_CAMERA) {
+        view->pixels = g_new(ViewPixel, (size_t)width * height);
+#pragma omp parallel
+        draw_scene(view, omp_get_thread_num(), omp_get_num_threads());
+    }
+    return view;
+}
+
+void view_free(View *view)
+{
+    if (view)
+        g_free(view->pixels);
+    g_free(view);
+}
+
+ViewPoint view_point(const View *view, int x, int y)
+{
+    const Scene *scene = view->scene;
+    if (view->receiver != VIEW_CAMERA) {
+        const Receiver *receiver = &scene->receivers[view->receiver];
+        Vec3 local = vec3(((x + 0.5) / view->width - 0.5) * receiver->size_x, 0,
+                          ((y + 0.5) / view->height - 0.5) * receiver->size_z);
+        return (ViewPoint){frame_to_world(&receiver->frame, local), receiver->frame.y, 0,
+                           view->receiver, NOTHING};
+    }
+    const ViewPixel *pixel = &view->pixels[(size_t)y * view->width + x];
+    if (pixel->surface == NOTHING)
+        return (ViewPoint){.depth = INFINITY, .receiver = NOTHING, .caster = NOTHING};
+    Piece piece = piece_of(scene, pixel->surface, pixel->triangle);
+    Ray ray = view_ray(view, x, y);
+    RayHit hit = hit_piece(ray, &piece);
+    return (ViewPoint){vec3_along(ray.origin, ray.direction, hit.distance), hit.normal,
+                       hit.distance, piece.receiver ? piece.surface - scene->caster_count : NOTHING,
+                       piece.receiver ? NOTHING : piece.surface};
+}

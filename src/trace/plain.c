@@ -1,0 +1,168 @@
+#include "trace/plain.h"
+
+#include "trace/tree.h"
+
+// Embree's space is the world less `centre`, over `radius`.
+struct Plain {
+    const Tracer *tracer;
+    RTCDevice device;
+    RTCScene scene;
+    Vec3 centre;
+    double radius;
+};
+
+// A ray as the callbacks want it: in the world, and in double.
+typedef struct {
+    EmbreeContext context;
+    const Group *group;
+    Ray ray;
+    double reach;
+} Query;
+
+static void world_bounds(const Caster *caster, Vec3 *low, Vec3 *high)
+{
+    OrientedBox box = caster_box(caster);
+    Frame spans = {
+        .x = vec3_abs(box.frame.x), .y = vec3_abs(box.frame.y), .z = vec3_abs(box.frame.z)};
+    Vec3 half = frame_direction_to_world(&spans, box.half);
+    *low = vec3_sub(box.frame.origin, half);
+    *high = vec3_add(box.frame.origin, half);
+}
+
+static Vec3 to_embree(const Plain *plain, Vec3 point)
+{
+    return vec3_scale(vec3_sub(point, plain->centre), 1 / plain->radius);
+}
+
+static void on_bounds(const struct RTCBoundsFunctionArguments *arguments)
+{
+    const Plain *plain = arguments->geometryUserPtr;
+    Vec3 low, high, margin = vec3(1e-5, 1e-5, 1e-5);
+    world_bounds(&plain->tracer->casters[arguments->primID], &low, &high);
+    low = vec3_sub(to_embree(plain, low), margin);
+    high = vec3_add(to_embree(plain, high), margin);
+    *arguments->bounds_o = (struct RTCBounds){low.x, low.y, low.z, 0, high.x, high.y, high.z, 0};
+}
+
+static bool takes(const Group *group, int caster)
+{
+    Receiver list = {.casters = (int *)group->casters, .caster_count = group->caster_count};
+    return receiver_takes(&list, caster);
+}
+
+static bool blocks(const Tracer *tracer, int index, const Query *query)
+{
+    const Solid *solid = &tracer->solids[index];
+    const Caster *caster = &tracer->casters[index];
+    Ray ray = query->ray;
+    ray.origin = vec3_along(ray.origin, query->group->normal, solid->lift);
+    if (!solid->tree)
+        return ray_hit_shape(ray, caster->shape, &caster->frame).distance < query->reach;
+    Ray local = {solid_point(solid, ray.origin), solid_direction(solid, ray.direction)};
+    return tree_blocks(solid->tree, local, query->reach);
+}
+
+static void on_occluded(const struct RTCOccludedFunctionNArguments *arguments)
+{
+    const Plain *plain = arguments->geometryUserPtr;
+    const Query *query = (const Query *)arguments->context;
+    int index = (int)arguments->primID;
+    if (takes(query->group, index) && blocks(plain->tracer, index, query))
+        ((struct RTCRay *)arguments->ray)->tfar = -INFINITY;
+}
+
+static Plain *plain_new(const Tracer *tracer)
+{
+    Vec3 low = vec3(INFINITY, INFINITY, INFINITY), high = vec3_scale(low, -1);
+    for (int i = 0; i < tracer->caster_count; i++) {
+        Vec3 caster_low, caster_high;
+        world_bounds(&tracer->casters[i], &caster_low, &caster_high);
+        low = vec3_min(low, caster_low);
+        high = vec3_max(high, caster_high);
+    }
+    Plain *plain = g_new(Plain, 1);
+    *plain = (Plain){tracer, tracer_new_device(tracer), NULL, vec3_scale(vec3_add(low, high), 0.5),
+                     vec3_length(vec3_sub(high, low))};
+    plain->scene = rtcNewScene(plain->device);
+    RTCGeometry geometry = rtcNewGeometry(plain->device, RTC_GEOMETRY_TYPE_USER);
+    rtcSetGeometryUserPrimitiveCount(geometry, tracer->caster_count);
+    rtcSetGeometryUserData(geometry, plain);
+    rtcSetGeometryBoundsFunction(geometry, on_bounds, NULL);
+    rtcSetGeometryOccludedFunction(geometry, on_occluded);
+    rtcCommitGeometry(geometry);
+    rtcAttachGeometry(plain->scene, geometry);
+    rtcReleaseGeometry(geometry);
+    rtcCommitScene(plain->scene);
+    return plain;
+}
+
+void plain_free(Plain *plain)
+{
+    rtcReleaseScene(plain->scene);
+    rtcReleaseDevice(plain->device);
+    g_free(plain);
+}
+
+static const Plain *plain_of(const Tracer *tracer)
+{
+    Plain *plain;
+#pragma omp critical(plain_of)
+    {
+        if (!tracer->plain)
+            ((Tracer *)tracer)->plain = plain_new(tracer);
+        plain = tracer->plain;
+    }
+    return plain;
+}
+
+// The share of a spherical Fibonacci lattice, shifted at random, that is blocked.
+static double count_lattice(const Plain *plain, Query *query, int count, Random *random)
+{
+    Vec3 normal = query->group->normal, tangent = vec3_perpendicular(normal);
+    Frame frame = {.x = tangent, .y = normal, .z = vec3_cross(tangent, normal)};
+    Vec3 origin = to_embree(plain, query->ray.origin);
+    double shift = random_between(random, 0, 1), turn = random_between(random, 0, 2 * M_PI);
+    int blocked = 0;
+    for (int i = 0; i < count && tree_in_range(origin); i++) {
+        double share = (i + shift) / count, flat = sqrt(share);
+        double angle = turn + i * M_PI * (3 - sqrt(5));
+        query->ray.direction = frame_direction_to_world(
+            &frame, vec3(flat * cos(angle), sqrt(1 - share), flat * sin(angle)));
+        struct RTCRay ray = embree_ray((Ray){origin, query->ray.direction}, INFINITY);
+        embree_occluded1(plain->scene, &query->context, &ray);
+        blocked += ray.tfar < 0;
+    }
+    return (double)blocked / count;
+}
+
+static bool is_buried(const Tracer *tracer, const Group *group, Vec3 position)
+{
+    for (int i = 0; i < (group->casters ? group->caster_count : tracer->caster_count); i++)
+        if (tracer_buries(tracer, group->casters ? group->casters[i] : i, position, group->normal))
+            return true;
+    return false;
+}
+
+double plain_count(const Tracer *tracer, const TraceSettings *settings, const Group *group,
+                   Random *random, float *occlusion, uint64_t *rays)
+{
+    // Two lattices, whose difference shows the error. One of N rays is off by about 0.45 / N^0.75.
+    double wanted = settings->samples ? settings->samples / 2.0
+                                      : pow(0.45 / (M_SQRT2 * settings->noise), 4 / 3.0);
+    int count = (int)ceil(wanted);
+    Query query = {.group = group, .reach = settings->max_distance};
+    embree_context_init(&query.context);
+    double variance = 0;
+    for (int i = 0; i < group->count; i++) {
+        occlusion[i] = is_buried(tracer, group, group->positions[i]);
+        if (occlusion[i] == 1 || tracer->caster_count == 0)
+            continue;
+        query.ray.origin = group->positions[i];
+        double a = count_lattice(plain_of(tracer), &query, count, random);
+        double b = count_lattice(plain_of(tracer), &query, count, random);
+        occlusion[i] = (a + b) / 2;
+        variance += (a - b) * (a - b) / 4;
+        *rays += 2 * (uint64_t)count;
+    }
+    return variance;
+}

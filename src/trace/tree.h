@@ -1,0 +1,27 @@
+// A mesh in Embree. A tree's space is the mesh's own, centred and scaled to a radius of 1.
+#pragma once
+
+#include "trace/embree.h"
+#include "trace/solid.h"
+
+struct Tree {
+    RTCScene scene;
+    double radius;    // in the mesh's units
+    int packet_width; // the most rays that Embree traces at once on this processor
+};
+
+// `mesh` must outlive the tree. Failures show in the device's error.
+Tree *tree_new(RTCDevice device, const Mesh *mesh);
+void tree_free(Tree *tree);
+
+// Whether a triangle lies on the ray, within `reach` steps.
+bool tree_blocks(const Tree *tree, Ray ray, double reach);
+
+// Whether the point sees the back of a triangle all round it.
+bool tree_encloses(const Tree *tree, Vec3 point);
+
+// Whether Embree can take a ray from this far away. From further, a tree is too small to be seen.
+static inline bool tree_in_range(Vec3 origin)
+{
+    return vec3_dot(origin, origin) < 1e14;
+}
