@@ -126,11 +126,12 @@ static Sheet size_panels(const Panel *panels, int count)
         width = MAX(width, panels[i].image ? panels[i].image->width : 0);
         height = MAX(height, panels[i].image ? panels[i].image->height : 0);
     }
-    int side = MAX(width, height);
-    Sheet sheet = {.enlarge = (SMALLEST_PANEL - 1) / side + 1,
-                   .reduce = MAX((side - 1) / LARGEST_PANEL + 1, 1)};
-    sheet.width = MAX((width * sheet.enlarge + sheet.reduce - 1) / sheet.reduce, SMALLEST_PANEL);
-    sheet.height = (height * sheet.enlarge + sheet.reduce - 1) / sheet.reduce;
+    double side = MAX(width, height);
+    Sheet sheet = {.enlarge = (int)ceil(SMALLEST_PANEL / side),
+                   .reduce = (int)ceil(side / LARGEST_PANEL)};
+    double scale = (double)sheet.enlarge / sheet.reduce;
+    sheet.width = MAX((int)ceil(width * scale), SMALLEST_PANEL);
+    sheet.height = (int)ceil(height * scale);
     sheet.em = MAX(14, sheet.width / 26);
     return sheet;
 }
