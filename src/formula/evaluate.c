@@ -14,7 +14,7 @@ struct Evaluator {
     bool *fitted;   // by node: whether it depends on a coefficient
 };
 
-static Batch *batches_new(int count)
+Batch *batches_new(int count)
 {
     Batch *batches = aligned_alloc(_Alignof(Batch), MAX(count, 1) * sizeof(Batch));
     if (!batches)

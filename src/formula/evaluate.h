@@ -17,6 +17,9 @@ typedef struct {
     size_t stride; // in floats; 0 gives every sample the same value
 } Column;
 
+// Uninitialised, and aligned as vector loads need. Release them with free.
+Batch *batches_new(int count);
+
 // Fills `batch` with `count` samples from `first` on. Spare lanes repeat the last.
 void batch_load(Batch *batch, Column column, size_t first, int count);
 
