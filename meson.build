@@ -33,13 +33,16 @@ home_dir = get_option('libdir') / 'aofit'
 sources = []
 subdir('src/base')
 subdir('src/emit')
+subdir('src/fit')
 subdir('src/formula')
 subdir('src/gl')
 subdir('src/model')
 subdir('src/image')
+subdir('src/pipeline')
 subdir('src/report')
 subdir('src/scene')
 subdir('src/trace')
+subdir('src/verify')
 
 core = declare_dependency(
   link_with: static_library('aofit', sources,
@@ -61,6 +64,11 @@ image_module = shared_module('aofit-image', image_module_source,
   ],
   install: true, install_dir: home_dir,
 )
+
+run_command('ln', '-sfn', meson.project_source_root() / 'fits', meson.project_build_root() / 'fits',
+  check: true)
+install_subdir('fits', install_dir: home_dir,
+  exclude_files: ['generated/report.html', 'generated/scorecard.json'])
 
 # The link is relative, so an installed tree can be moved.
 link_target = home_dir / 'aofit'

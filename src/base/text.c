@@ -32,6 +32,12 @@ int text_index(const char *name, const char *const *names)
     return -1;
 }
 
+bool text_is_code_name(const char *name, bool allow_capitals)
+{
+    return g_regex_match_simple("\\A(?=.{1,32}\\z)(?!gl(_|\\z))[a-z][a-z0-9]*(_[a-z0-9]+)*\\z",
+                                name, G_REGEX_RAW | (allow_capitals ? G_REGEX_CASELESS : 0), 0);
+}
+
 int text_compare(const void *a, const void *b)
 {
     return strcmp(*(const char *const *)a, *(const char *const *)b);

@@ -17,6 +17,10 @@ bool text_to_number(const char *text, double *value);
 // The index of `name` in the NULL-terminated `names`, or -1.
 int text_index(const char *name, const char *const *names);
 
+// Whether a name from a user is safe as the start of a name in every language that aofit emits:
+// up to 32 letters, digits and single underscores, starting with a letter.
+bool text_is_code_name(const char *name, bool allow_capitals);
+
 // Orders an array of strings by their bytes, for qsort and g_ptr_array_sort.
 int text_compare(const void *a, const void *b);
 

@@ -12,7 +12,9 @@ typedef struct {
     bool (*run)(char **arguments, GError **error);
 } Command;
 
+extern const Command build_command;
 extern const Command compare_command;
 extern const Command probe_command;
 extern const Command sheet_command;
+extern const Command stress_command;
 extern const Command trace_command;

@@ -1,7 +1,9 @@
 #include <stdio.h>
 
 #include "cli/console.h"
+#include "cli/model_options.h"
 #include "cli/trace_options.h"
+#include "model/occlusion.h"
 #include "scene/points.h"
 #include "scene/read.h"
 
@@ -17,6 +19,20 @@ static bool trace_table(const Scene *scene, const PointTable *table, const Trace
     return true;
 }
 
+static bool model_table(const Scene *scene, const char *path, const PointTable *table,
+                        const ModelOptions *options, float *occlusion, GError **error)
+{
+    Family family;
+    g_autoptr(ModelSet) models = model_options_apply(options, &family, error);
+    if (!models)
+        return false;
+    if (occlusion_at_points(&family, model_options_precision(options), scene, table->points,
+                            table->count, occlusion, error))
+        return true;
+    g_prefix_error(error, "%s: ", path);
+    return false;
+}
+
 static void print_table(const PointTable *table, const float *occlusion)
 {
     printf("%s,occlusion\n", table->header);
@@ -28,11 +44,16 @@ static bool run(char **arguments, GError **error)
 {
     TraceOptions tracing;
     trace_options_init(&tracing);
-    const Option *const tables[] = {tracing.table, NULL};
+    ModelOptions modelling;
+    model_options_init(&modelling);
+    const Option *const tables[] = {tracing.table, modelling.table, NULL};
     g_auto(GStrv) paths = options_parse(&probe_command, arguments, tables, 2, 2, error);
     TraceSettings settings;
     if (!paths || !trace_options_apply(&tracing, &settings, error))
         return false;
+    bool by_model = model_options_given(&modelling);
+    if (by_model && isfinite(settings.max_distance))
+        return fail_input(error, "--max-distance is for tracing; a model's range is unlimited");
     g_autoptr(Scene) scene = scene_read(paths[0], error);
     const char *points_path = g_str_equal(paths[1], "-") ? "/dev/stdin" : paths[1];
     g_autoptr(PointTable) table = scene ? point_table_read(points_path, scene, error) : NULL;
@@ -40,7 +61,8 @@ static bool run(char **arguments, GError **error)
         return false;
 
     g_autofree float *occlusion = g_new(float, table->count);
-    if (!trace_table(scene, table, &settings, occlusion, error))
+    if (by_model ? !model_table(scene, paths[0], table, &modelling, occlusion, error)
+                 : !trace_table(scene, table, &settings, occlusion, error))
         return false;
     print_table(table, occlusion);
     return true;
@@ -54,9 +76,11 @@ const Command probe_command = {
         "The table has the columns x, y and z, and may have nx, ny and nz (the normal; default "
         "up)\n"
         "and caster (a name: that caster alone). Give - to read it from standard input. Every\n"
-        "column is printed again, followed by occlusion: 0 is open and 1 is covered.\n\n"
+        "column is printed again, followed by occlusion: 0 is open and 1 is covered.\n"
+        "It is ray-traced, unless --family, --half or --fits asks for a model's.\n\n"
         "Examples:\n"
         "  aofit probe room.json points.csv --noise 0.0002 > truth.csv\n"
+        "  aofit probe room.json points.csv --family tuned --half\n"
         "  printf 'x,y,z\\n1,0,0\\n' | aofit probe room.json -\n",
     .run = run,
 };

@@ -3,6 +3,7 @@ sources += files(
   'fit_files.c',
   'lock.c',
   'model.c',
+  'occlusion.c',
   'recipe.c',
   'row.c',
   'stance.c',

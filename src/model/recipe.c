@@ -1,5 +1,7 @@
 #include "model/recipe.h"
 
+#include "base/text.h"
+
 const Range scorecard_range = {.aspect = 4, .gap = {0.02, 2}, .sunk = {0.05, 0.6}, .distance = 6};
 
 const char *const draw_names[] = {"typical", "tails", "extremes", "contact", "handover", NULL};
@@ -9,7 +11,7 @@ static const double default_weights[DRAW_COUNT] = {1, 1, 0.25, 0.25, 0};
 static const char *read_family(JsonReader *json, const cJSON *value)
 {
     const char *family = json_string(json, value, "custom");
-    if (!g_regex_match_simple("\\A(?=.{1,32}\\z)[a-z][a-z0-9]*(_[a-z0-9]+)*\\z", family, 0, 0))
+    if (!text_is_code_name(family, false))
         json_fail(json, value,
                   "a family's name goes into code, so it must be up to 32 lower-case "
                   "letters, digits and single underscores, starting with a letter");

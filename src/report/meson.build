@@ -1,3 +1,4 @@
 sources += files(
   'comparison.c',
+  'scorecard.c',
 )

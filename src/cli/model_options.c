@@ -1,0 +1,34 @@
+#include "cli/model_options.h"
+
+#include "model/lock.h"
+
+void model_options_init(ModelOptions *options)
+{
+    *options = (ModelOptions){
+        {
+            {"family", 0, "NAME", "The models to use: tuned, simplified, arctan or your own",
+             .text = &options->family},
+            {"half", 0, NULL, "Evaluate the models in strict half precision",
+             .flag = &options->half},
+            {"fits", 0, "DIR", "A build's output (default: the built-in results)",
+             .text = &options->fits},
+        },
+        .half = false};
+}
+
+bool model_options_given(const ModelOptions *options)
+{
+    return options->family || options->fits || options->half;
+}
+
+Precision model_options_precision(const ModelOptions *options)
+{
+    return options->half ? PRECISION_HALF : PRECISION_FLOAT;
+}
+
+ModelSet *model_options_apply(const ModelOptions *options, Family *family, GError **error)
+{
+    g_autoptr(ModelSet) models = lock_read_results(options->fits, error);
+    return models && family_find(models, options->family, family, error) ? g_steal_pointer(&models)
+                                                                         : NULL;
+}

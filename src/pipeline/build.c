@@ -1,0 +1,95 @@
+#include "pipeline/build.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+#include "base/file.h"
+#include "model/lock.h"
+#include "pipeline/failures.h"
+#include "pipeline/fitting.h"
+#include "pipeline/outputs.h"
+#include "pipeline/plan.h"
+
+void build_result_clear(BuildResult *result)
+{
+    model_set_free(result->models);
+    g_clear_pointer(&result->failures, g_ptr_array_unref);
+}
+
+// Fits every model and writes its coefficients into its formula. The build that follows starts from
+// there, and reports whatever is still wrong.
+static bool update_starts(const BuildOptions *options, GError **error)
+{
+    g_autoptr(ModelSet) models = plan_models(options, error);
+    if (!models)
+        return false;
+    for (int i = 0; i < models->count; i++) {
+        const char *path = source_file(models->models[i]->formula->source, 0)->path;
+        for (int k = 0; k < i; k++)
+            if (models->models[i]->formula->coefficient_count > 0 &&
+                g_str_equal(path, source_file(models->models[k]->formula->source, 0)->path))
+                return fail_input(error,
+                                  "%s: --update-starts can't serve both %s and %s; build one", path,
+                                  models->models[k]->path, models->models[i]->path);
+    }
+    g_autofree GError **errors = g_new0(GError *, models->count);
+    fitting_fit(models, options, NULL, errors);
+    bool written = true;
+    for (int i = 0; i < models->count; i++) {
+        const Model *model = models->models[i];
+        g_clear_error(&errors[i]);
+        if (!written || !model->hash || model->formula->coefficient_count == 0)
+            continue;
+        g_autofree char *text = formula_with_starts(model->formula, model->coefficients);
+        written = file_write_text(source_file(model->formula->source, 0)->path, text, error);
+    }
+    return written;
+}
+
+static bool reuse_results(ModelSet *models, const BuildOptions *options, const char *partial_path,
+                          GError **error)
+{
+    g_autofree char *lock_path = g_build_filename(options->folder, LOCK_NAME, NULL);
+    g_autoptr(GError) cause = NULL;
+    if (plan_reuse(models, lock_path, options->seed, &cause) &&
+        plan_reuse(models, partial_path, options->seed, &cause))
+        return true;
+    return fail_input(error, "%s\n(--refit builds without this file, and replaces it)",
+                      cause->message);
+}
+
+static bool build(const BuildOptions *options, BuildResult *result, GError **error)
+{
+    ModelSet *models = result->models = plan_models(options, error);
+    if (!models)
+        return false;
+    if (g_mkdir_with_parents(options->folder, 0777) != 0)
+        return fail_input(error, "%s: cannot make this folder: %s", options->folder,
+                          g_strerror(errno));
+    g_autofree char *partial_path = g_build_filename(options->folder, LOCK_PARTIAL_NAME, NULL);
+    if (!options->refit && !reuse_results(models, options, partial_path, error))
+        return false;
+
+    for (int i = 0; i < models->count; i++)
+        result->fitted += !models->models[i]->hash;
+    g_autofree GError **errors = g_new0(GError *, models->count);
+    fitting_fit(models, options, partial_path, errors);
+    failures_add_models(result, errors, 0);
+    if (models->count == 0 || (result->failures->len > 0 && !options->write_failed))
+        return true;
+
+    result->written = outputs_write(models, options, error);
+    if (result->written)
+        remove(partial_path);
+    return result->written;
+}
+
+bool build_run(const BuildOptions *options, BuildResult *result, GError **error)
+{
+    result->failures = g_ptr_array_new_with_free_func(g_free);
+    if (!options->update_starts)
+        return build(options, result, error);
+    BuildOptions from_new_starts = *options;
+    from_new_starts.starts = 1;
+    return update_starts(options, error) && build(&from_new_starts, result, error);
+}

@@ -1,0 +1,120 @@
+#include "pipeline/fitting.h"
+
+#include "base/file.h"
+#include "fit/solve.h"
+#include "model/lock.h"
+#include "pipeline/plan.h"
+#include "verify/score.h"
+#include "verify/truth.h"
+
+// The samples of one row and range, traced when first asked for.
+typedef struct {
+    Samples *fitting[DRAW_COUNT], *scoring;
+} SampleCache;
+
+typedef struct {
+    ModelSet *models;
+    const BuildOptions *options;
+    bool fit; // or only score
+    const char *partial_path;
+    GError **errors;
+    int done, total;
+} Job;
+
+static bool fit_model(Model *model, SampleCache *cache, const BuildOptions *options, GError **error)
+{
+    FitTerm terms[DRAW_COUNT];
+    FitProblem problem = {model->formula,     terms,        0, options->starts,
+                          FIT_MAX_ITERATIONS, options->seed};
+    for (Draw draw = 0; draw < DRAW_COUNT; draw++) {
+        if (model->recipe.weights[draw] == 0)
+            continue;
+        Samples **samples = &cache->fitting[draw];
+        if (!*samples)
+            *samples = truth_samples(&model->recipe, draw, TRUTH_FOR_FITTING, options->seed, error);
+        if (!*samples)
+            return false;
+        if ((*samples)->count > 0)
+            terms[problem.term_count++] = (FitTerm){*samples, model->recipe.weights[draw]};
+    }
+    return fit_solve(&problem, model->coefficients, error);
+}
+
+static bool score(Model *model, SampleCache *cache, uint64_t seed, GError **error)
+{
+    if (!cache->scoring)
+        cache->scoring =
+            truth_samples(&model->recipe, DRAW_TYPICAL, TRUTH_FOR_SCORING, seed, error);
+    return cache->scoring && score_model(model, cache->scoring, error);
+}
+
+// Saving is a courtesy: if the folder can't be written to, writing the outputs will say so.
+static void save_partial(const Job *job)
+{
+    g_autofree const Model **finished = g_new(const Model *, job->models->count);
+    int count = 0;
+    for (int i = 0; i < job->models->count; i++)
+        if (job->models->models[i]->hash)
+            finished[count++] = job->models->models[i];
+    g_autofree char *text = lock_print(finished, count);
+    file_write_text(job->partial_path, text, NULL);
+}
+
+static void run_model(Job *job, int index, SampleCache *cache)
+{
+    Model *model = job->models->models[index];
+    GError **error = &job->errors[index];
+    bool converged = !job->fit || fit_model(model, cache, job->options, error);
+    bool scored = score(model, cache, job->options->seed, converged ? error : NULL);
+#pragma omp critical(fitting_results)
+    {
+        if (job->fit && scored)
+            model->hash = converged ? plan_hash(model, job->options->seed) : g_strdup("");
+        if (job->partial_path && scored)
+            save_partial(job);
+        progress_report(job->options->progress, ++job->done, job->total);
+    }
+}
+
+// `leaders` has, for each model to run, the first such model with the same samples; else -1.
+static void run_group(Job *job, const int *leaders, int leader)
+{
+    SampleCache cache = {0};
+    for (int i = leader; i < job->models->count; i++)
+        if (leaders[i] == leader)
+            run_model(job, i, &cache);
+    for (Draw draw = 0; draw < DRAW_COUNT; draw++)
+        samples_free(cache.fitting[draw]);
+    samples_free(cache.scoring);
+}
+
+static void run(Job job)
+{
+    Model **models = job.models->models;
+    g_autofree int *leaders = g_new(int, job.models->count);
+    int groups = 0;
+    for (int i = 0; i < job.models->count; i++) {
+        leaders[i] = job.fit && models[i]->hash ? -1 : i;
+        for (int k = 0; k < i && leaders[i] == i; k++)
+            if (leaders[k] == k && truth_is_shared(&models[k]->recipe, &models[i]->recipe))
+                leaders[i] = k;
+        job.total += leaders[i] >= 0;
+        groups += leaders[i] == i;
+    }
+    // The last rows are the dearest, so they go first. A lone group uses the threads itself.
+#pragma omp parallel for schedule(dynamic) if (groups > 1)
+    for (int i = job.models->count - 1; i >= 0; i--)
+        if (leaders[i] == i)
+            run_group(&job, leaders, i);
+}
+
+void fitting_fit(ModelSet *models, const BuildOptions *options, const char *partial_path,
+                 GError **errors)
+{
+    run((Job){models, options, .fit = true, .partial_path = partial_path, .errors = errors});
+}
+
+void fitting_rescore(ModelSet *models, const BuildOptions *options, GError **errors)
+{
+    run((Job){models, options, .fit = false, .errors = errors});
+}

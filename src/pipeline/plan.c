@@ -1,0 +1,114 @@
+#include "pipeline/plan.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "model/fit_files.h"
+#include "model/lock.h"
+
+// Raise this when sampling or solving changes enough that stored fits should be made again.
+enum { METHOD_VERSION = 1 };
+
+static bool check_known(const char *option, const char *const *names, const char *const *known,
+                        GError **error)
+{
+    for (; names && *names; names++) {
+        if (!g_strv_contains(known, *names)) {
+            g_autofree char *hint = text_suggest(*names, known);
+            return fail_input(error, "--%s: no fit has \"%s\"; %s", option, *names, hint);
+        }
+    }
+    return true;
+}
+
+// A family with no model for a tilted plate stands another shape in for one on its edge.
+static bool stands_in(const ModelSet *models, const Recipe *recipe, const char *const *shapes)
+{
+    const Row *row = recipe->row;
+    bool for_rectangle = row->shape == SHAPE_BOX && row->pose == POSE_UPRIGHT;
+    bool for_disc = row->shape == SHAPE_CYLINDER && row->pose == POSE_LYING;
+    ShapeKind plate = for_disc ? SHAPE_DISC : SHAPE_RECTANGLE;
+    if (!(for_rectangle || for_disc) || !g_strv_contains(shapes, shape_names[plate]))
+        return false;
+    for (int i = 0; i < models->count; i++) {
+        const Recipe *other = &models->models[i]->recipe;
+        if (other->family == recipe->family && other->row == row_find(plate, POSE_TILTED))
+            return false;
+    }
+    return true;
+}
+
+static bool is_chosen(const ModelSet *models, const Recipe *recipe, const BuildOptions *options)
+{
+    if (options->families && !g_strv_contains(options->families, recipe->family))
+        return false;
+    return !options->shapes || g_strv_contains(options->shapes, shape_names[recipe->row->shape]) ||
+           stands_in(models, recipe, options->shapes);
+}
+
+ModelSet *plan_models(const BuildOptions *options, GError **error)
+{
+    g_autoptr(ModelSet) models = fit_files_read(options->fits, error);
+    if (!models)
+        return NULL;
+    g_autofree const char **families = model_set_families(models);
+    if (!check_known("families", options->families, families, error) ||
+        !check_known("shapes", options->shapes, shape_names, error))
+        return NULL;
+    for (int i = models->count - 1; i >= 0; i--)
+        if (!is_chosen(models, &models->models[i]->recipe, options))
+            model_set_remove(models, i);
+    if (models->count == 0) {
+        fail_input(error, "--shapes and --families leave no fit to build");
+        return NULL;
+    }
+    return g_steal_pointer(&models);
+}
+
+char *plan_hash(const Model *model, uint64_t seed)
+{
+    Recipe unlimited = model->recipe;
+    unlimited.max_ops = 0;
+    unlimited.max_rmse = unlimited.max_p99 = 0;
+    g_autoptr(cJSON) recipe = cJSON_CreateObject();
+    recipe_write(&unlimited, recipe);
+    g_autofree char *recipe_text = cJSON_PrintUnformatted(recipe);
+
+    g_autoptr(GString) text = g_string_new(recipe_text);
+    g_string_append_printf(text, "\n%d %" G_GUINT64_FORMAT "\n", METHOD_VERSION, seed);
+    const Formula *formula = model->formula;
+    for (int n = 0; n < formula->whole->node_count; n++) {
+        const Node *node = &formula->whole->nodes[n];
+        float value =
+            node->op == OP_COEFFICIENT ? formula->coefficients[node->index].start : node->literal;
+        g_string_append_printf(text, "%d %d %d %d %d %s\n", node->op, node->operands[0],
+                               node->operands[1], node->operands[2], node->index,
+                               text_from_float(value).text);
+    }
+    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text->str, (gssize)text->len);
+}
+
+bool plan_reuse(ModelSet *models, const char *path, uint64_t seed, GError **error)
+{
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return true;
+    g_autoptr(ModelSet) locked = lock_read(path, error);
+    if (!locked)
+        return false;
+    for (int i = 0; i < models->count; i++) {
+        Model *model = models->models[i];
+        const Model *old = model_set_find(locked, model->name);
+        int count = model->formula->coefficient_count;
+        if (model->hash || !old || old->formula->coefficient_count != count)
+            continue;
+        g_autofree char *hash = plan_hash(model, seed);
+        if (!g_str_equal(hash, old->hash))
+            continue;
+        memcpy(model->coefficients, old->coefficients, count * sizeof(float));
+        model->hash = g_steal_pointer(&hash);
+        model->in_float = old->in_float;
+        model->in_half = old->in_half;
+        model->worst_pose = old->worst_pose;
+    }
+    return true;
+}

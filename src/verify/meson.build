@@ -1,0 +1,9 @@
+sources += files(
+  'draw.c',
+  'limits.c',
+  'motion.c',
+  'score.c',
+  'stress.c',
+  'trial.c',
+  'truth.c',
+)

@@ -1,0 +1,170 @@
+#include "verify/stress.h"
+
+#include "model/occlusion.h"
+#include "verify/motion.h"
+#include "verify/trial.h"
+#include "verify/truth.h"
+
+static bool measure_tails(const Model *model, uint64_t seed, Finding *finding, GError **error)
+{
+    g_autoptr(Samples) samples =
+        truth_samples(&model->recipe, DRAW_TAILS, TRUTH_FOR_SCORING, seed, error);
+    if (!samples)
+        return false;
+    g_autofree float *values =
+        samples_evaluate(samples, model->formula, model->coefficients, PRECISION_HALF);
+    double sum = 0;
+    int count = 0;
+    for (int i = 0; i < samples->count; i++) {
+        if (samples->truth[i] >= 0.002) {
+            sum += values[i] - samples->truth[i];
+            count++;
+        }
+    }
+    finding_offer(finding, (float)(sum / count), "%s", model->recipe.row->name);
+    return true;
+}
+
+// A caster of any proportions, in the row's pose; sometimes with a side of exactly nothing, as
+// when a plate stands in for a box, and sometimes exactly aligned.
+static Caster awkward_caster(const Recipe *recipe, Random *random)
+{
+    const Row *row = recipe->row;
+    Draw draw = (Draw)random_between(random, 0, DRAW_COUNT);
+    Caster caster = draw_caster(row, &recipe->range, draw, random);
+    double chance = random_between(random, 0, 1), depth = random_between(random, 0, 1);
+    if (chance > 0.3)
+        return caster;
+    Shape shape = draw_shape(row->shape, 10000, random);
+    if (chance < 0.05 && (row->shape == SHAPE_BOX || row->shape == SHAPE_CYLINDER)) {
+        *(row->shape == SHAPE_BOX ? &shape.extent.x : &shape.extent.y) = 0;
+        shape = shape_scaled(shape, 1 / shape_bounding_radius(shape));
+    }
+    bool lying = row->pose == POSE_LYING || (row->pose != POSE_UPRIGHT && chance < 0.15);
+    Quat rotation = draw_aligned_rotation(row->shape, lying ? POSE_LYING : POSE_UPRIGHT, random);
+    caster =
+        draw_caster_at(shape, rotation, depth < 0.7 ? 1e-9 : MODEL_REACH * depth * depth * depth);
+    if (row->pose == POSE_SUNK)
+        caster.frame.origin.y =
+            draw_caster_at(shape, rotation, 0).frame.origin.y * (1 - 1.9999 * depth);
+    return caster;
+}
+
+// On the axis, under an edge, at any distance within reach, or anywhere near.
+static float awkward_coordinate(const Stance *stance, Random *random)
+{
+    Vec3 e = stance->shape.extent;
+    double far = random_log_between(random, 1e-5, MODEL_REACH),
+           near = random_between(random, 0, 1.5);
+    const double choices[] = {0, 0, e.x, e.y, e.z, far, far, near, near};
+    double chosen = choices[random_bits(random) % G_N_ELEMENTS(choices)];
+    return (float)(random_bits(random) % 2 ? chosen : -chosen);
+}
+
+static Samples *awkward_samples(const Recipe *recipe, uint64_t seed)
+{
+    enum { POSES = 4096, POINTS = 16 };
+    int blob_inputs = recipe->row->signature.blob_input_count;
+    Samples *samples = samples_new(POSES * POINTS, blob_inputs + 2);
+    for (int pose = 0; pose < POSES; pose++) {
+        Random random = random_stream(~seed, pose);
+        Caster caster = awkward_caster(recipe, &random);
+        Stance stance = draw_stance(recipe->row, &caster);
+        for (int i = 0; i < POINTS && stance.radius > 0; i++) {
+            float x = awkward_coordinate(&stance, &random),
+                  z = awkward_coordinate(&stance, &random);
+            if (!occlusion_in_reach(&stance, x, z))
+                continue;
+            float *inputs = samples_add(samples, pose, 0);
+            row_blob_inputs(recipe->row, &stance, inputs);
+            inputs[blob_inputs] = x;
+            inputs[blob_inputs + 1] = z;
+        }
+    }
+    return samples;
+}
+
+static void count_invalid(const Model *model, uint64_t seed, Finding *finding)
+{
+    g_autoptr(Samples) samples = awkward_samples(&model->recipe, seed);
+    for (Precision precision = PRECISION_FLOAT; precision <= PRECISION_HALF_FLUSHED; precision++) {
+        g_autofree float *values =
+            samples_evaluate(samples, model->formula, model->coefficients, precision);
+        for (int i = 0; i < samples->count; i++) {
+            if ((values[i] >= 0 && values[i] <= 1) || finding->value++ > 0)
+                continue;
+            g_autofree char *where = samples_describe(samples, model->formula, i);
+            g_snprintf(finding->where, sizeof finding->where, "%s gives %g at %s", model->name,
+                       values[i], where);
+        }
+    }
+}
+
+typedef struct {
+    const char *name;
+    Shape shape;
+} Prop;
+
+static const Prop props[] = {
+    {"table leg", {SHAPE_BOX, {1, 20, 1}}},    {"table leg", {SHAPE_CYLINDER, {1, 20, 1}}},
+    {"table leg", {SHAPE_CONE, {0.6, 20, 1}}}, {"table leg", {SHAPE_CAPSULE, {1, 19, 1}}},
+    {"door", {SHAPE_BOX, {22, 50, 1}}},        {"rug", {SHAPE_BOX, {100, 1, 70}}},
+    {"rug", {SHAPE_RECTANGLE, {100, 0, 70}}},  {"rug", {SHAPE_CYLINDER, {100, 1, 100}}},
+    {"rug", {SHAPE_DISC, {1, 0, 1}}},          {"ball", {SHAPE_SPHERE, {1, 1, 1}}},
+};
+
+// Each prop faces the receiver in every aligned way, as it does a floor and the walls. A plate's
+// gap starts at a rug's thickness.
+static bool measure_prop(const Family *family, const Prop *prop, uint64_t seed, Finding *finding,
+                         GError **error)
+{
+    enum { POINTS = 512 };
+    const double gaps[] = {0, 0.01, 0.1, 1, 10, 400};
+    const Quat turns[] = {
+        {0, 0, 0, 1}, quat_about(vec3(0, 0, 1), M_PI / 2), quat_about(vec3(1, 0, 0), M_PI / 2)};
+    Shape shape = shape_scaled(prop->shape, 1 / shape_bounding_radius(prop->shape));
+    bool plate = shape.extent.y == 0;
+    size_t turn_count = plate ? 1 : shape_is_round(shape.kind) ? 2 : 3;
+    g_autoptr(Trial) trial = trial_new();
+    Random random = random_stream(seed, shape.kind);
+    for (size_t turn = 0; turn < turn_count; turn++) {
+        for (size_t gap = plate; gap < G_N_ELEMENTS(gaps); gap++) {
+            Caster caster = draw_caster_at(shape, turns[turn], gaps[gap]);
+            trial_add_caster(trial, caster);
+            for (int i = 0; i < POINTS; i++)
+                trial_add_point(trial,
+                                draw_point(&caster, &scorecard_range, DRAW_EXTREMES, &random));
+        }
+    }
+    g_autofree float *errors = trial_errors(trial, family, 0.001, seed, error);
+    for (int i = 0; errors && i < trial_size(trial); i++) {
+        const Caster *caster = trial_caster(trial, i);
+        Vec3 point = trial_point(trial, i);
+        if (!draw_covers(caster, point))
+            finding_offer(finding, fabsf(errors[i]), "%s, %s, centre %.3g up, at x %.3f z %.3f",
+                          prop->name, caster->frame.y.y > 0.5 ? "upright" : "on its side",
+                          caster->frame.origin.y, point.x, point.z);
+    }
+    return errors != NULL;
+}
+
+bool stress_shape(const Family *family, ShapeKind shape, uint64_t seed, Stress *stress,
+                  GError **error)
+{
+    const Finding none = {NAN, ""};
+    *stress = (Stress){none, none, none, none, {0, ""}};
+    for (int i = 0; i < ROW_COUNT; i++) {
+        const Model *model = family->models[i];
+        if (!model || rows[i].shape != shape)
+            continue;
+        count_invalid(model, seed, &stress->invalid);
+        if (!measure_tails(model, seed, &stress->tails, error))
+            return false;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(props); i++)
+        if (props[i].shape.kind == shape &&
+            !measure_prop(family, &props[i], seed, &stress->props, error))
+            return false;
+    return motion_measure(family, shape, MOTION_TOPPLE, seed, &stress->topple, error) &&
+           motion_measure(family, shape, MOTION_SINK, seed, &stress->sink, error);
+}

@@ -1,0 +1,23 @@
+// What a game asks of a family beyond the scorecard. All of it is measured in strict half, on poses
+// that no fit has seen, with the model for each pose chosen as at run time.
+#pragma once
+
+#include "verify/trial.h"
+
+typedef struct {
+    // Faint tails add up across blobs: the mean error where the truth is 0.002 to 0.01, in the row
+    // where it is furthest from 0.
+    Finding tails;
+    // The largest error on real props outside the scorecard's range: a table leg, a door, a rug,
+    // a ball far up. NaN for shapes that make none of them.
+    Finding props;
+    // Popping: the largest change in the error over one step, as the caster topples by a quarter
+    // of a degree, or sinks by 0.002 radii.
+    Finding topple, sink;
+    // How many values aren't within 0 to 1, with subnormals flushed or not, at awkward inputs.
+    Finding invalid;
+} Stress;
+
+// Needs all the models that the family uses for `shape`.
+bool stress_shape(const Family *family, ShapeKind shape, uint64_t seed, Stress *stress,
+                  GError **error);
