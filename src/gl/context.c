@@ -9,35 +9,49 @@ struct GlContext {
     EGLContext context;
 };
 
-static GlContext *context_on(EGLDeviceEXT device)
+static GlContext *context_on(EGLDeviceEXT device, bool desktop)
 {
     EGLDisplay display = eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, device, NULL);
     if (!eglInitialize(display, NULL, NULL))
         return NULL;
-    const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE};
+    eglBindAPI(desktop ? EGL_OPENGL_API : EGL_OPENGL_ES_API);
+    const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION,
+                              desktop ? 3 : 0, EGL_NONE};
     g_autoptr(GlContext) gl = g_new(GlContext, 1);
     *gl = (GlContext){display, eglCreateContext(display, EGL_NO_CONFIG_KHR, NULL, version)};
     bool usable = gl->context &&
                   eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, gl->context) &&
-                  epoxy_has_gl_extension("GL_EXT_color_buffer_float") &&
-                  epoxy_has_gl_extension("GL_EXT_float_blend");
+                  (desktop || (epoxy_has_gl_extension("GL_EXT_color_buffer_float") &&
+                               epoxy_has_gl_extension("GL_EXT_float_blend")));
     return usable ? g_steal_pointer(&gl) : NULL;
 }
 
-GlContext *gl_context_new(GError **error)
+static GlContext *first_context(bool desktop, GError **error)
 {
     EGLDeviceEXT devices[MAX_DEVICES];
     EGLint count = 0;
     if (epoxy_has_egl() && epoxy_has_egl_extension(EGL_NO_DISPLAY, "EGL_EXT_platform_device"))
         eglQueryDevicesEXT(MAX_DEVICES, devices, &count);
     for (int i = 0; i < count; i++) {
-        GlContext *context = context_on(devices[i]);
+        GlContext *context = context_on(devices[i], desktop);
         if (context)
             return context;
     }
-    fail_input(error, "no EGL device offers OpenGL ES 3 with float blending; without a GPU, "
-                      "install Mesa (on Debian, libegl1, libgles2 and libgl1-mesa-dri)");
+    fail_input(error,
+               "no EGL device offers %s with float blending; without a GPU, "
+               "install Mesa (on Debian, libegl1, libgles2 and libgl1-mesa-dri)",
+               desktop ? "OpenGL 3.3" : "OpenGL ES 3");
     return NULL;
+}
+
+GlContext *gl_context_new(GError **error)
+{
+    return first_context(false, error);
+}
+
+GlContext *gl_context_new_desktop(GError **error)
+{
+    return first_context(true, error);
 }
 
 void gl_context_free(GlContext *context)

@@ -10,6 +10,8 @@ typedef struct GlContext GlContext;
 // A context on the first device that can draw and blend in float, current on this thread.
 // Freeing it releases every object that was made in it.
 GlContext *gl_context_new(GError **error);
+// The same for desktop OpenGL 3.3, in its core profile.
+GlContext *gl_context_new_desktop(GError **error);
 void gl_context_free(GlContext *context);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GlContext, gl_context_free)
 
