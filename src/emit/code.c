@@ -64,20 +64,28 @@ void code_add(Code *code, const char *format, ...)
     va_end(arguments);
 }
 
-// How much of `text` goes on a line with `room` columns. Code breaks after a comma or an operator,
-// inside as few brackets as it can; prose breaks at the last space.
+// How much a line break before `at` hurts, or -1 if there can't be one. Prose breaks at any space.
+static int break_cost(const char *at, int brackets, bool prose)
+{
+    if (prose)
+        return *at == ' ' ? 0 : -1;
+    if (at[-1] == '(')
+        return 2 * brackets + 10;
+    bool after_operator = strchr("+-*/?:=", at[-1]) && at[-2] == ' ';
+    if (*at != ' ' || !(after_operator || at[-1] == ','))
+        return -1;
+    return 2 * brackets + (at[-1] == '*' || at[-1] == '/');
+}
+
+// How much of `text` goes on a line with `room` columns.
 static int first_line_length(const char *text, int room, bool prose)
 {
-    int length = (int)strlen(text), best = length, least = G_MAXINT, brackets = 0;
-    for (int i = 1; length > room && i < length && (i <= room || best == length); i++) {
+    int length = (int)strlen(text), best = length, least = G_MAXINT, brackets = text[0] == '(';
+    for (int i = 2; length > room && i < length && (i <= room || best == length); i++) {
         brackets += (text[i - 1] == '(') - (text[i - 1] == ')');
-        if (text[i] != ' ' || !(prose || strchr(",+-*/?:=", text[i - 1])))
-            continue;
-        if (text[i - 1] == ':' && text[i - 2] != ' ' && !prose)
-            continue;
-        int badness = prose ? 0 : 2 * brackets + !!strchr("*/", text[i - 1]) + 8 * (i < room / 3);
-        if (badness <= least) {
-            least = badness;
+        int cost = break_cost(text + i, brackets, prose), too_short = i < room / 3 ? 8 : 0;
+        if (cost >= 0 && cost + too_short <= least) {
+            least = cost + too_short;
             best = i;
         }
     }

@@ -55,11 +55,11 @@ static const char hlsl_preamble[] = //
     "//   $P_HALF        half, as your engine defines it; the one for Unity\n"
     "//   $P_MIN16FLOAT  min16float\n"
     "//   $P_FLOAT16     float16_t; needs shader model 6.2 and -enable-16bit-types\n"
-    "#if defined($P_FLOAT16)\n"
+    "#if defined($P_FLOAT16) && defined(__HLSL_VERSION)\n"
     "#define $p_half float16_t\n"
     "#elif defined($P_MIN16FLOAT)\n"
     "#define $p_half min16float\n"
-    "#elif defined($P_HALF)\n"
+    "#elif defined($P_HALF) || defined($P_FLOAT16) // glslang's 16-bit float is called half\n"
     "#define $p_half half\n"
     "#else\n"
     "#define $p_half float\n"
@@ -89,6 +89,7 @@ static const char wgsl_f16_preamble[] = //
     "\n"
     "alias $p_half = f16;\n";
 
+// WGSL has saturate, but for f16 wgpu turns it into SPIR-V that no driver takes.
 // clang-format off
 #define WGSL_COMMON                                                           \
     .target = TARGET_WGSL,                                                    \
@@ -97,7 +98,7 @@ static const char wgsl_f16_preamble[] = //
     .function_start = "fn ",                                                  \
     .out_parameter = "%2$s: ptr<function, %1$s>", .out_target = "*", .out_argument = "&", \
     .call_start = "", .call_end = "",                                         \
-    .calls = {[OP_RSQRT] = "inverseSqrt", [OP_SELECT] = "select"}
+    .calls = {[OP_RSQRT] = "inverseSqrt", [OP_SELECT] = "select", [OP_SATURATE] = "clamp"}
 
 const Dialect dialects[DIALECT_COUNT] = {
     [TARGET_C] = {
@@ -131,7 +132,7 @@ const Dialect dialects[DIALECT_COUNT] = {
         .function_start = "",
         .out_parameter = "out %s %s", .out_target = "", .out_argument = "",
         .call_start = "", .call_end = "",
-        .calls = {[OP_RSQRT] = "rsqrt"},
+        .calls = {[OP_RSQRT] = "rsqrt"}, .calls_widen = true,
     },
     [TARGET_METAL] = {
         .target = TARGET_METAL, .ending = ".metal", .preamble = metal_preamble,

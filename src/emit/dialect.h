@@ -34,6 +34,7 @@ typedef struct {
     // A built-in function is `calls[op]`, or else its name in formulas between these two.
     const char *call_start, *call_end;
     const char *calls[OP_COUNT];
+    bool calls_widen; // some compiler's built-ins give a float for a half
 } Dialect;
 
 // The first five are by Target. WGSL has no preprocessor, so f16 is a dialect with its own file.

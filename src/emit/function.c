@@ -85,7 +85,8 @@ static Expression call(Writer *w, Op op, const Expression *arguments, int count)
                         dialect->call_end);
     for (int i = 0; i < count; i++)
         g_string_append_printf(text, "%s%s", i ? ", " : "(", arguments[i].text);
-    return atom(code_format(w->code, "%s)", text->str));
+    const char *conversion = w->function->half && dialect->calls_widen ? dialect->to_half : "";
+    return atom(code_convert(w->code, conversion, code_format(w->code, "%s)", text->str)));
 }
 
 static Expression choice(Writer *w, Expression condition, Expression yes, Expression no)
