@@ -1,9 +1,12 @@
 test_support = declare_dependency(
-  link_with: static_library('support', 'support/support.c',
+  link_with: static_library('support', 'languages/language.c', 'support/support.c',
     dependencies: [core, cmocka]),
   include_directories: include_directories('.'),
   dependencies: [core, cmocka],
 )
+
+run_spirv = executable('run-spirv', 'languages/run_spirv.c',
+  dependencies: [dependency('vulkan'), dependency('glib-2.0', include_type: 'system')])
 
 test_environment = {
   'AOFIT_HOME': meson.project_build_root(),
@@ -18,6 +21,9 @@ test_names = [
   'base/base',
   'cli/compare',
   'cli/help',
+  'emit/count',
+  'emit/run',
+  'emit/text',
   'gl/context',
   'image/capture',
   'image/difference',
@@ -28,5 +34,5 @@ test_names = [
 foreach name : test_names
   program = executable(name.underscorify() + '_test', name + '_test.c', dependencies: test_support)
   test(name.underscorify(), program,
-    env: test_environment, depends: [aofit, image_module, manual], timeout: 1200)
+    env: test_environment, depends: [aofit, image_module, manual, run_spirv], timeout: 1200)
 endforeach

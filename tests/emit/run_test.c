@@ -1,0 +1,158 @@
+// The emitted models, compiled and run, against the CPU reference.
+#include <string.h>
+
+#include "base/half.h"
+#include "emit/function.h"
+#include "languages/language.h"
+#include "model/fit_files.h"
+#include "model/lock.h"
+#include "support/support.h"
+#include "verify/draw.h"
+
+// Float leaves room for Mesa's inverse trigonometry. Half leaves room for fused products and for
+// the last bit of library functions.
+static double tolerance(const Language *language)
+{
+    return language->rounding == ROUNDS_TO_FLOAT ? 2e-4 : 8e-3;
+}
+
+static void draw_arguments(const Model *model, Call *call)
+{
+    const Row *row = model->recipe.row;
+    g_snprintf(call->name, sizeof call->name, "aofit_%s", model->name);
+    call->argument_count = model->formula->whole->input_count;
+    Random random = random_stream(1, row_index(row));
+    Range range = scorecard_range;
+    range.distance = 3;
+    for (int i = 0; i < CALL_SAMPLES; i++) {
+        Caster caster = draw_caster(row, &range, DRAW_TYPICAL, &random);
+        Stance stance = draw_stance(row, &caster);
+        row_inputs(row, &stance, draw_point(&caster, &range, DRAW_TYPICAL, &random),
+                   call->arguments[i]);
+    }
+}
+
+// How far the call's results are from the CPU reference, at worst; NaN if one is NaN.
+static double worst_error(const Language *language, const Model *model, const Call *call)
+{
+    Column columns[CALL_MAX_ARGUMENTS];
+    for (int k = 0; k < call->argument_count; k++)
+        columns[k] = (Column){&call->arguments[0][k], CALL_MAX_ARGUMENTS};
+    float expected[CALL_SAMPLES];
+    formula_evaluate(model->formula, model->coefficients,
+                     language->rounding == ROUNDS_TO_HALF ? PRECISION_HALF : PRECISION_FLOAT,
+                     columns, CALL_SAMPLES, expected);
+    double worst = 0;
+    for (int i = 0; i < CALL_SAMPLES; i++) {
+        double error = fabsf(call->results[i] - expected[i]) / fmaxf(1, fabsf(expected[i]));
+        worst = error > worst || isnan(error) ? error : worst;
+    }
+    return worst;
+}
+
+static void assert_agrees(const Language *language, const Model *model, const Call *call)
+{
+    double error = worst_error(language, model, call);
+    if (!(error <= tolerance(language)))
+        fail_msg("%s is off by %g", model->name, error);
+    for (int i = 0; language->rounding == ROUNDS_TO_HALF && i < CALL_SAMPLES; i++)
+        assert_near(call->results[i], half_round(call->results[i]), 0);
+}
+
+static ModelSet *read_fixtures(void)
+{
+    g_autoptr(GError) error = NULL;
+    ModelSet *set = fit_files_read((const char *[]){source_path("tests/emit/fits"), NULL}, &error);
+    assert_no_error(error);
+    return set;
+}
+
+// Appends a function with out parameters, and `outs`, which calls it.
+static char *with_out_parameters(const Language *language, const char *include)
+{
+    g_autoptr(Source) source = source_new();
+    source_add(source, "f", "f",
+               "float f(float in, float half, out float sample, out float f32)"
+               "{ sample = in - half; f32 = in * half; return in; }");
+    g_autoptr(GArray) coefficients = g_array_new(FALSE, FALSE, sizeof(Coefficient));
+    g_autoptr(Graph) graph = parse_function(source, "f", NULL, coefficients, NULL);
+    const Dialect *dialect = &dialects[language->dialect];
+    const char *type = dialect->float_type;
+    g_autoptr(Code) code = code_new(dialect, "aofit");
+    emit_function(code, &(EmitFunction){.name = "$p_f", .graph = graph});
+    code_begin_function(
+        code, type, "outs",
+        code_format(code, "%s, %s", code_typed(code, type, "a"), code_typed(code, type, "b")));
+    code_line(code, 1, "%s; %s;", code_local(code, type, "p", false),
+              code_local(code, type, "q", false));
+    code_line(code, 1, "%s = $p_f(a, b, %sp, %sq);", code_local(code, type, "r", true),
+              dialect->out_argument, dialect->out_argument);
+    code_line(code, 1, "return (r + p) * q; }");
+    return g_strconcat(include, code->text->str, NULL);
+}
+
+// One program holds every check, since compiling is what takes the time.
+static void fixtures_agree(void **state)
+{
+    const Language *language = *state;
+    language_require(language);
+    g_autoptr(ModelSet) set = read_fixtures();
+    enum { CONSTANT, ORDER, HOSTILE, FAR, OUTS, COUNT };
+    assert_int_equal(set->count, FAR);
+    g_autofree Call *calls = g_new0(Call, COUNT);
+    for (int i = 0; i < set->count; i++)
+        draw_arguments(set->models[i], &calls[i]);
+    calls[FAR] =
+        (Call){"aofit_constant_sphere", 3, {{57, 57, 57}, {58, -58, 58}, {1, 0, 1e5f}}, {0}};
+    calls[OUTS] = (Call){"outs", 2, {{5, 3}}, {0}};
+    g_autofree char *include = emitted_include(language->dialect, set);
+    g_autofree char *code = with_out_parameters(language, include);
+    language_run(language, code, calls, COUNT);
+
+    for (int i = 0; i < set->count; i++)
+        assert_agrees(language, set->models[i], &calls[i]);
+    if (language->rounding != ROUNDS_EITHER_WAY)
+        assert_near(worst_error(language, set->models[CONSTANT], &calls[CONSTANT]), 0, 0);
+    if (g_str_equal(language->harness, "native.in"))
+        assert_near(worst_error(language, set->models[ORDER], &calls[ORDER]), 0, 0);
+    assert_near(calls[FAR].results[0], 0.3, 0.001);
+    assert_near(calls[FAR].results[1], 0, 0);
+    assert_near(calls[FAR].results[2], 0, 0);
+    assert_near(calls[OUTS].results[0], (5 + 2) * 15, 0);
+
+    // The comparison can fail: the same results don't pass for another coefficient.
+    Model *wrong = set->models[ORDER];
+    wrong->coefficients[0] *= 1.05f;
+    assert_between(worst_error(language, wrong, &calls[ORDER]), tolerance(language), INFINITY);
+}
+
+// Every mode compiles the whole file. The modes of one target share out the running of its models.
+static void built_in_models_agree(void **state)
+{
+    const Language *language = *state;
+    language_require(language);
+    int modes = 0, turn = 0;
+    for (const Language *other = languages; other < languages + LANGUAGE_COUNT; other++) {
+        bool same = dialects[other->dialect].target == dialects[language->dialect].target;
+        modes += same;
+        turn += same && other < language;
+    }
+    g_autoptr(GError) error = NULL;
+    g_autoptr(ModelSet) set = lock_read_results(NULL, &error);
+    assert_no_error(error);
+    g_autofree Call *calls = g_new0(Call, set->count);
+    int count = 0;
+    for (int i = turn; i < set->count; i += modes)
+        draw_arguments(set->models[i], &calls[count++]);
+    assert_true(count > 0);
+    g_autofree char *code = emitted_include(language->dialect, set);
+    language_run(language, code, calls, count);
+    for (int i = 0; i < count; i++)
+        assert_agrees(language, set->models[turn + i * modes], &calls[i]);
+}
+
+int main(void)
+{
+    return run_for_each_language("fixtures_agree", fixtures_agree) +
+           run_for_each_language("built_in_models_agree", built_in_models_agree);
+}
