@@ -29,6 +29,8 @@ includes = include_directories('src')
 # installed, so aofit finds them from its own path. bin/ gets a link.
 home_dir = get_option('libdir') / 'aofit'
 
+embed = find_program('scripts/embed')
+
 # Each folder adds to `sources` and `dependencies`.
 sources = []
 subdir('src/base')

@@ -28,6 +28,7 @@ test_names = [
   'image/capture',
   'image/difference',
   'image/file',
+  'report/page',
   'scene/shape',
 ]
 

@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "model/lock.h"
+#include "report/page.h"
 #include "report/scorecard.h"
 
 GHashTable *outputs_sources(const ModelSet *models, const EmitOptions *options)
@@ -30,11 +31,27 @@ static void add_text(GHashTable *files, const char *name, char *text)
     g_hash_table_insert(files, g_strdup(name), g_bytes_new_take(text, strlen(text)));
 }
 
+// The page takes tracing, so one that already shows these results is left alone.
+static bool add_page(GHashTable *files, const ModelSet *models, const BuildOptions *options,
+                     const char *lock, GError **error)
+{
+    g_autofree char *path = g_build_filename(options->folder, PAGE_NAME, NULL);
+    if (!options->refit && page_is_current(path, lock))
+        return true;
+    g_autoptr(GArray) portraits = portraits_make(models, options->seed, error);
+    if (portraits)
+        add_text(files, PAGE_NAME, page_print(models, portraits, lock));
+    return portraits != NULL;
+}
+
 bool outputs_write(const ModelSet *models, const BuildOptions *options, GError **error)
 {
     g_autoptr(GHashTable) files = outputs_sources(models, &options->emit);
-    add_text(files, LOCK_NAME, lock_print((const Model *const *)models->models, models->count));
+    char *lock = lock_print((const Model *const *)models->models, models->count);
+    add_text(files, LOCK_NAME, lock);
     add_text(files, "scorecard.json", scorecard_json(models));
+    if (!add_page(files, models, options, lock, error))
+        return false;
 
     g_autofree const char **names = outputs_names(files);
     for (const char **name = names; *name; name++) {

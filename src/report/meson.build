@@ -1,4 +1,12 @@
 sources += files(
+  'card.c',
   'comparison.c',
+  'html.c',
+  'page.c',
+  'plot.c',
   'scorecard.c',
+  'tile.c',
 )
+sources += custom_target(input: 'style.css', output: 'style.css.h', capture: true,
+  command: [embed, 'report_style', '@INPUT@'])
+dependencies += dependency('libpng', include_type: 'system')

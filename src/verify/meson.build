@@ -2,6 +2,7 @@ sources += files(
   'draw.c',
   'limits.c',
   'motion.c',
+  'portrait.c',
   'score.c',
   'stress.c',
   'trial.c',

@@ -1,0 +1,181 @@
+#include "report/page.h"
+
+#include <string.h>
+
+#include "base/file.h"
+#include "report/card.h"
+#include "report/html.h"
+#include "report/plot.h"
+#include "report/style.css.h"
+#include "report/tile.h"
+
+#define PAGE_END "</html>\n"
+
+static const Portrait *portrait_at(const GArray *portraits, guint index)
+{
+    return &g_array_index(portraits, Portrait, index);
+}
+
+// The page's first lines, which say what it was made from.
+static char *print_stamp(const char *results)
+{
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, results, -1);
+    return g_strdup_printf("<!doctype html>\n<html lang='en'><head><meta charset='utf-8'>\n"
+                           "<meta name='generator' content='aofit " AOFIT_VERSION "'>\n"
+                           "<meta name='aofit-results' content='%s'>\n",
+                           hash);
+}
+
+bool page_is_current(const char *path, const char *results)
+{
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return false;
+    g_autofree char *page = file_read_text(path, 1 << 28, NULL);
+    g_autofree char *stamp = print_stamp(results);
+    return page && g_str_has_prefix(page, stamp) && g_str_has_suffix(page, PAGE_END);
+}
+
+static void add_family(GString *page, const ModelSet *models, const char *family)
+{
+    int count = 0, least_ops = G_MAXINT, most_ops = 0;
+    float least = INFINITY, most = 0;
+    for (int i = 0; i < models->count; i++) {
+        const Model *model = models->models[i];
+        if (!g_str_equal(model->recipe.family, family))
+            continue;
+        count++;
+        least_ops = MIN(least_ops, model->formula->pixel_cost.ops);
+        most_ops = MAX(most_ops, model->formula->pixel_cost.ops);
+        least = fminf(least, model->in_half.rmse);
+        most = fmaxf(most, model->in_half.rmse);
+    }
+    html_add(page, "<li style='--family:%s'><b>%s</b>", plot_family_colour(models, family), family);
+    if (count == 1)
+        html_add(page, "1 model, %d ops<br>RMSE %.4f</li>", most_ops, most);
+    else
+        html_add(page, "%d models, %d to %d ops<br>RMSE %.4f to %.4f</li>", count, least_ops,
+                 most_ops, least, most);
+}
+
+static void add_summary(GString *page, const ModelSet *models, const GArray *portraits)
+{
+    int misses = 0;
+    for (guint i = 0; i < portraits->len; i++)
+        misses += portrait_at(portraits, i)->misses != NULL;
+    html_add(page,
+             "<h1>aofit report</h1><p class='lead'>How close each formula comes to ray-traced "
+             "ambient occlusion, on poses that it was not fitted to. Occlusion runs from 0, "
+             "open, to 1, covered; an error of 0.004 is one step of an 8-bit screen. ");
+    if (misses)
+        html_add(page, "<b class='miss'>Models that miss their limits: %d of %d.</b>", misses,
+                 models->count);
+    else
+        html_add(page, "<b>Every model meets its limits.</b>");
+    html_add(page, "</p><ul class='families'>");
+    g_autofree const char **families = model_set_families(models);
+    for (const char **family = families; *family; family++)
+        add_family(page, models, *family);
+    html_add(page, "</ul>\n");
+}
+
+// A bar's full length is an RMSE of 0.05.
+static void add_score(GString *page, const ModelSet *models, const Portrait *portrait)
+{
+    const Model *model = portrait->model;
+    html_add(page,
+             "<td><a href='#%s' class='%s' style='--family:%s;--bar:%.0f%%'>%.4f<small>%d ops"
+             "</small></a></td>",
+             model->name, portrait->misses ? "miss" : "",
+             plot_family_colour(models, model->recipe.family),
+             fmin(model->in_half.rmse / 0.05, 1) * 100, model->in_half.rmse,
+             model->formula->pixel_cost.ops);
+}
+
+// The set is sorted by row and then family, so its models fill the table in order.
+static void add_scorecard(GString *page, const ModelSet *models, const GArray *portraits)
+{
+    g_autofree const char **families = model_set_families(models);
+    html_add(page, "<table class='scorecard'><tr><td></td>");
+    for (const char **family = families; *family; family++)
+        html_add(page, "<th scope='col'>%s</th>", *family);
+    for (int next = 0; next < models->count;) {
+        const Row *row = models->models[next]->recipe.row;
+        html_add(page, "</tr>\n<tr><th scope='row'>%s</th>", row->name);
+        for (const char **family = families; *family; family++) {
+            const Recipe *recipe = next < models->count ? &models->models[next]->recipe : NULL;
+            if (recipe && recipe->row == row && g_str_equal(recipe->family, *family))
+                add_score(page, models, portrait_at(portraits, next++));
+            else
+                html_add(page, "<td></td>");
+        }
+    }
+    html_add(page, "</tr></table>");
+}
+
+static void add_overview(GString *page, const ModelSet *models, const GArray *portraits)
+{
+    html_add(page, "<div class='overview'><section><h2>Scorecard</h2>"
+                   "<p>RMSE in strict half precision. Click a score to see the model.</p>");
+    add_scorecard(page, models, portraits);
+    html_add(page, "</section>\n<section><h2>Error against cost</h2>"
+                   "<p>Lower and further left is better. Point at a model for its name.</p><p>");
+    g_autofree const char **families = model_set_families(models);
+    for (const char **family = families; *family; family++)
+        html_add(page, "<span class='dot' style='--family:%s'>%s</span> ",
+                 plot_family_colour(models, *family), *family);
+    html_add(page, "</p>");
+    plot_add_costs(page, models);
+    html_add(page, "</section></div>\n");
+}
+
+static void add_cards(GString *page, const ModelSet *models, const GArray *portraits)
+{
+    html_add(
+        page,
+        "<section><h2>Models</h2><p>Maps show the receiver from above, with x to the right and "
+        "z downwards; white is open. Lengths are in the caster's bounding radii. Models run in "
+        "strict half, and the truth has noise of %g. Ticks on an error map mark the lines "
+        "that the curves follow.</p><nav>",
+        STUDY_NOISE);
+    tile_add_legend(page);
+    html_add(page, "<a href='#top'>Back to the scorecard</a></nav>\n");
+    for (int i = 0; i < models->count; i++)
+        card_add(page, portrait_at(portraits, i),
+                 plot_family_colour(models, models->models[i]->recipe.family));
+    html_add(page, "</section>\n");
+}
+
+// Each once, however many formulas include it.
+static void add_included_files(GString *page, const ModelSet *models)
+{
+    g_autoptr(GHashTable) shown = g_hash_table_new(g_str_hash, g_str_equal);
+    for (int i = 0; i < models->count; i++) {
+        const Source *source = models->models[i]->formula->source;
+        for (guint k = 1; k < source->files->len; k++) {
+            const SourceFile *file = source_file(source, k);
+            if (!g_hash_table_add(shown, file->text))
+                continue;
+            if (g_hash_table_size(shown) == 1)
+                html_add(page, "<h2>Included files</h2>");
+            html_add(page, "<details><summary>%s</summary>", file->name);
+            card_add_source(page, file->text);
+            html_add(page, "</details>\n");
+        }
+    }
+}
+
+char *page_print(const ModelSet *models, const GArray *portraits, const char *results)
+{
+    g_autofree char *stamp = print_stamp(results);
+    GString *page = g_string_new(stamp);
+    g_string_append_printf(page,
+                           "<meta name='viewport' content='width=device-width,initial-scale=1'>\n"
+                           "<title>aofit report</title>\n<style>\n%s</style></head><body>\n",
+                           report_style);
+    add_summary(page, models, portraits);
+    add_overview(page, models, portraits);
+    add_cards(page, models, portraits);
+    add_included_files(page, models);
+    html_add(page, "</body>" PAGE_END);
+    return g_string_free(page, FALSE);
+}

@@ -1,0 +1,151 @@
+#include "verify/portrait.h"
+
+#include <gsl/gsl_sort_double.h>
+
+#include "trace/trace.h"
+#include "verify/limits.h"
+#include "verify/truth.h"
+
+static Caster scored_caster(const Model *model, uint64_t seed, int pose)
+{
+    return truth_caster(&model->recipe, DRAW_TYPICAL, TRUTH_FOR_SCORING, seed, pose);
+}
+
+// Of the first few scored poses, the one whose gap or depth is the median.
+static Caster typical_caster(const Model *model, uint64_t seed)
+{
+    enum { CANDIDATES = 15 };
+    double bottoms[CANDIDATES];
+    for (int i = 0; i < CANDIDATES; i++) {
+        Caster caster = scored_caster(model, seed, i);
+        bottoms[i] = stance_bearing(caster.shape, &caster.frame, FLOOR_PLANE).bottom;
+    }
+    size_t order[CANDIDATES];
+    gsl_sort_index(order, bottoms, 1, CANDIDATES);
+    return scored_caster(model, seed, (int)order[CANDIDATES / 2]);
+}
+
+static double reach_at(const Caster *caster, Vec3 u, Vec3 v, double angle)
+{
+    Vec3 outward = vec3_along(vec3_scale(u, cos(angle)), v, sin(angle));
+    return shape_reach(caster->shape, frame_direction_to_local(&caster->frame, outward)) +
+           vec3_dot(caster->frame.origin, outward);
+}
+
+// The caster's shadow on the plane of the unit vectors `u` and `v`. A tangent touches it as far
+// along as the slope of the support function.
+static Outline outline_of(const Caster *caster, Vec3 u, Vec3 v)
+{
+    Outline outline;
+    for (int i = 0; i < OUTLINE_CORNERS; i++) {
+        double angle = 2 * M_PI * (i + 0.5) / OUTLINE_CORNERS, nudge = 1e-6;
+        double out = reach_at(caster, u, v, angle);
+        double along = (reach_at(caster, u, v, angle + nudge) - out) / nudge;
+        outline.corners[i][0] = out * cos(angle) - along * sin(angle);
+        outline.corners[i][1] = out * sin(angle) + along * cos(angle);
+    }
+    return outline;
+}
+
+static float pixel_place(const Study *study, int index)
+{
+    return study->extent * ((2.0f * index + 1) / STUDY_SIDE - 1);
+}
+
+// Fills in all that doesn't depend on the model.
+static bool trace_study(const Row *row, Caster caster, uint64_t seed, Study *study, GError **error)
+{
+    Scene scene = {.casters = &caster, .caster_count = 1};
+    g_autoptr(Tracer) tracer = tracer_new(&scene, error);
+    if (!tracer)
+        return false;
+    Stance stance = draw_stance(row, &caster);
+    row_blob_inputs(row, &stance, study->inputs);
+    study->extent = ceil(2 * (1.4 + fmax(stance.height, 0))) / 2;
+    study->side = outline_of(&caster, stance.frame.x, stance.frame.y);
+    study->top = outline_of(&caster, stance.frame.x, stance.frame.z);
+
+    g_autofree TracePoint *points = g_new(TracePoint, STUDY_PIXELS);
+    for (int i = 0; i < STUDY_PIXELS; i++) {
+        Vec3 local =
+            vec3(pixel_place(study, i % STUDY_SIDE), 0, pixel_place(study, i / STUDY_SIDE));
+        points[i] = (TracePoint){frame_to_world(&stance.frame, local), {0, 1, 0}, 0};
+        study->covered[i] = draw_covers(&caster, points[i].position);
+    }
+    TraceSettings settings = {.noise = STUDY_NOISE, .seed = seed, .max_distance = INFINITY};
+    trace_points(tracer, &settings, points, STUDY_PIXELS, study->truth, NULL);
+    return true;
+}
+
+// Returns the pixel with the largest error.
+static int shade_study(const Model *model, Study *study)
+{
+    float x[STUDY_PIXELS], z[STUDY_PIXELS];
+    for (int i = 0; i < STUDY_PIXELS; i++) {
+        x[i] = pixel_place(study, i % STUDY_SIDE);
+        z[i] = pixel_place(study, i / STUDY_SIDE);
+    }
+    Column columns[ROW_MAX_INPUTS];
+    int fixed = model->recipe.row->signature.blob_input_count;
+    for (int i = 0; i < fixed; i++)
+        columns[i] = (Column){&study->inputs[i], 0};
+    columns[fixed] = (Column){x, 1};
+    columns[fixed + 1] = (Column){z, 1};
+    formula_evaluate(model->formula, model->coefficients, PRECISION_HALF, columns, STUDY_PIXELS,
+                     study->model);
+
+    int worst = 0;
+    study->largest_error = 0;
+    for (int i = 0; i < STUDY_PIXELS && !isnan(study->largest_error); i++) {
+        float size = fabsf(study->model[i] - study->truth[i]);
+        if (!study->covered[i] && !(size <= study->largest_error)) {
+            study->largest_error = size;
+            worst = i;
+        }
+    }
+    return worst;
+}
+
+// `previous` may be NULL. Models of one row are neighbours, so it is the one to share truth with.
+static bool portray(Portrait *portrait, const Portrait *previous, uint64_t seed, GError **error)
+{
+    const Model *model = portrait->model;
+    const Row *row = model->recipe.row;
+    g_autoptr(GError) misses = NULL;
+    if (!limits_check(model, 0, &misses))
+        portrait->misses = g_strdup(misses->message);
+    portrait->studied = g_str_equal(row->signature.function, "occlusion");
+    if (!portrait->studied)
+        return true;
+
+    if (previous && truth_is_shared(&previous->model->recipe, &model->recipe))
+        portrait->typical = previous->typical;
+    else if (!trace_study(row, typical_caster(model, seed), seed, &portrait->typical, error))
+        return false;
+    if (!trace_study(row, scored_caster(model, seed, model->worst_pose), seed, &portrait->worst,
+                     error))
+        return false;
+    shade_study(model, &portrait->typical);
+    portrait->typical.focus = STUDY_PIXELS / 2;
+    portrait->worst.focus = shade_study(model, &portrait->worst);
+    return true;
+}
+
+static void portrait_clear(gpointer portrait)
+{
+    g_free(((Portrait *)portrait)->misses);
+}
+
+GArray *portraits_make(const ModelSet *models, uint64_t seed, GError **error)
+{
+    g_autoptr(GArray) portraits = g_array_new(FALSE, TRUE, sizeof(Portrait));
+    g_array_set_clear_func(portraits, portrait_clear);
+    g_array_set_size(portraits, models->count);
+    for (int i = 0; i < models->count; i++) {
+        Portrait *portrait = &g_array_index(portraits, Portrait, i);
+        portrait->model = models->models[i];
+        if (!portray(portrait, i ? portrait - 1 : NULL, seed, error))
+            return NULL;
+    }
+    return g_steal_pointer(&portraits);
+}
