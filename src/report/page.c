@@ -91,6 +91,11 @@ static void add_score(GString *page, const ModelSet *models, const Portrait *por
              model->formula->pixel_cost.ops);
 }
 
+static bool is_cell(const Model *model, const Row *row, const char *family)
+{
+    return model->recipe.row == row && g_str_equal(model->recipe.family, family);
+}
+
 // The set is sorted by row and then family, so its models fill the table in order.
 static void add_scorecard(GString *page, const ModelSet *models, const GArray *portraits)
 {
@@ -102,8 +107,7 @@ static void add_scorecard(GString *page, const ModelSet *models, const GArray *p
         const Row *row = models->models[next]->recipe.row;
         html_add(page, "</tr>\n<tr><th scope='row'>%s</th>", row->name);
         for (const char **family = families; *family; family++) {
-            const Recipe *recipe = next < models->count ? &models->models[next]->recipe : NULL;
-            if (recipe && recipe->row == row && g_str_equal(recipe->family, *family))
+            if (next < models->count && is_cell(models->models[next], row, *family))
                 add_score(page, models, portrait_at(portraits, next++));
             else
                 html_add(page, "<td></td>");

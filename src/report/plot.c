@@ -64,7 +64,7 @@ void plot_add_costs(GString *page, const ModelSet *models)
                  "<a href='#%s'><circle style='color:%s' cx='%.1f' cy='%.1f' r='5'>"
                  "<title>%s %s: %d ops, RMSE %.4f</title></circle></a>\n",
                  model->name, plot_family_colour(models, model->recipe.family), place(x, ops),
-                 place(y, log10(model->in_half.rmse)), model->recipe.family,
+                 place(y, log10f(model->in_half.rmse)), model->recipe.family,
                  model->recipe.row->name, ops, model->in_half.rmse);
     }
     html_add(page, "</svg>");
@@ -105,7 +105,7 @@ void plot_add_falloff(GString *page, const Study *study)
     for (int i = 0; i < 2 * STUDY_SIDE; i++) {
         int at = slices[i % 2].first + i / 2 * slices[i % 2].stride;
         if (!study->covered[at])
-            peak = fmax(peak, fmin(fmax(study->truth[at], study->model[at]), 1));
+            peak = fmax(peak, fmin(fmaxf(study->truth[at], study->model[at]), 1));
     }
     double step = palette_round_range(peak / 5);
     Axis x = {-study->extent, study->extent, 40, 394};

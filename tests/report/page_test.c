@@ -47,7 +47,7 @@ static void check_sphere(const Study *study)
     assert_between(study->largest_error, 0.025, 0.035);
     for (int i = 0; i < OUTLINE_CORNERS; i++) {
         assert_near(hypot(study->side.corners[i][0], study->side.corners[i][1] - height), 1, 1e-4);
-        assert_near(hypot(study->top.corners[i][0], study->top.corners[i][1]), 1, 1e-4);
+        assert_near(hypotf(study->top.corners[i][0], study->top.corners[i][1]), 1, 1e-4);
     }
 }
 
@@ -73,8 +73,9 @@ static void check_error_colour(const char *page, int x, Colour expected)
     png.format = PNG_FORMAT_RGB;
     guint8 pixels[STUDY_SIDE][STUDY_SIDE][3];
     assert_true(png_image_finish_read(&png, NULL, pixels, 0, NULL));
+    const guint8 *pixel = pixels[STUDY_SIDE / 2][x];
     for (int c = 0; c < 3; c++)
-        assert_near(pixels[STUDY_SIDE / 2][x][c], expected >> (16 - 8 * c) & 0xff, 15);
+        assert_near(pixel[c], expected >> (16 - 8 * c) & 0xff, 15);
 }
 
 TEST(too_much_occlusion_is_drawn_as_too_dark)
@@ -108,11 +109,13 @@ TEST(the_page_is_remade_only_if_it_is_stale_cut_short_or_missing)
                                    "sed -i \"/aofit-results/s/content='/&0/\" again/report.html"};
     for (size_t i = 0; i < G_N_ELEMENTS(changes); i++) {
         g_auto(Run) change = run_shell("rm -rf again && cp -r out again && %s", changes[i]);
+        assert_status(change, 0);
         build("-o again");
         g_auto(Run) same = run_shell("cmp out/report.html again/report.html");
         assert_status(same, 0);
     }
     g_auto(Run) mark = run_shell("sed -i 's/<h1>/<h1>Marked/' again/report.html");
+    assert_status(mark, 0);
     build("-o again");
     g_autofree char *kept = read_text(scratch_path("again/report.html"));
     assert_contains(kept, "Marked");
