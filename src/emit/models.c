@@ -12,6 +12,12 @@ static const char *rounded(Code *code, const char *format, double value)
 static void write_range(Code *code, const Recipe *recipe)
 {
     const Range *range = &recipe->range;
+    if (recipe->row->is_puff) {
+        code_comment(code, "Valid range: optical depths from %s to %s. It gives `alpha`, faded.",
+                     rounded(code, "%g", range->optical_depth[0]),
+                     rounded(code, "%g", range->optical_depth[1]));
+        return;
+    }
     bool sunk = recipe->row->pose == POSE_SUNK;
     const double *interval = sunk ? range->sunk : range->gap;
     const char *span = code_format(code, "%s to %s", rounded(code, "%g", interval[0]),
@@ -34,9 +40,10 @@ static void write_comment(Code *code, const Model *model)
     const Row *row = model->recipe.row;
     const Formula *formula = model->formula;
     code_add(code, "\n// ---- %s: %s ----\n//\n", model->recipe.family, row->name);
-    code_comment(code, "Inputs, with lengths in bounding radii of the caster:");
+    code_comment(code, "Inputs, with lengths in %s:",
+                 row->is_puff ? "radii of the puff" : "bounding radii of the caster");
     for (int i = 0; row->signature.inputs[i]; i++)
-        code_add(code, "//   %-12s %s\n", row->signature.inputs[i], row_input_meaning(row, i));
+        code_add(code, "//   %-13s %s\n", row->signature.inputs[i], row_input_meaning(row, i));
     write_range(code, &model->recipe);
     code_comment(code, "Cost: %d ops a pixel (%d slow), %d a blob; %d values reach the pixel.",
                  formula->pixel_cost.ops, formula->pixel_cost.slow, formula->blob_cost.ops,
@@ -98,23 +105,33 @@ static const char *input_list(Code *code, const Graph *graph, int first, int end
     return list;
 }
 
+static void write_reach(Code *code)
+{
+    code_line(code, 1, "if (x * x + height * height + z * z > %s) {",
+              code_literal(code, MODEL_REACH * MODEL_REACH, false));
+    code_line(code, 2, "return %s;", code_literal(code, 0, false));
+    code_line(code, 1, "}");
+}
+
 static void write_one_call(Code *code, const Model *model, const char *name)
 {
     const Dialect *dialect = code->dialect;
     const Graph *whole = model->formula->whole;
-    int fixed = model->recipe.row->signature.blob_input_count, all = whole->input_count;
+    const Row *row = model->recipe.row;
+    int fixed = row->signature.blob_input_count, all = whole->input_count;
+    int sampled = all - row->signature.sampled_input_count;
     code_add(code, "\n");
     code_begin_function(code, dialect->float_type, name,
                         input_list(code, whole, 0, all, dialect->float_type));
     code_line(code, 1, "%s = %s_setup(%s);",
               code_local(code, code_format(code, "%s_blob", name), "blob", true), name,
               input_list(code, whole, 0, fixed, NULL));
-    const char *pixel = code_format(code, "%s_pixel(%s_vertex(blob, %s))", name, name,
-                                    input_list(code, whole, fixed, all, NULL));
-    code_line(code, 1, "if (x * x + height * height + z * z > %s) {",
-              code_literal(code, MODEL_REACH * MODEL_REACH, false));
-    code_line(code, 2, "return %s;", code_literal(code, 0, false));
-    code_line(code, 1, "}");
+    const char *pixel =
+        code_format(code, "%s_pixel(%s_vertex(blob, %s)%s%s)", name, name,
+                    input_list(code, whole, fixed, sampled, NULL), sampled < all ? ", " : "",
+                    input_list(code, whole, sampled, all, NULL));
+    if (!row->is_puff)
+        write_reach(code);
     code_line(code, 1, "return %s;", code_convert(code, dialect->to_float, pixel));
     code_add(code, "}\n");
 }

@@ -9,5 +9,6 @@
 //   $p_m_values  $p_m_vertex($p_m_blob, x, z)            members: the vertex stage's outputs
 //   $p_half      $p_m_pixel($p_m_values)
 //   float        $p_m(all the row's inputs)
+// A puff's vertex function takes x and y, and its pixel function also takes gap and alpha.
 // emit_output_members gives the members' names.
 void emit_models(Code *code, const ModelSet *models);

@@ -27,7 +27,8 @@ Formula *formula_new(Source *source, Signature signature, GError **error)
     if (!formula->whole)
         return NULL;
     keep_used(formula, declared);
-    formula->stages = split_graph(formula->whole, signature.blob_input_count);
+    formula->stages =
+        split_graph(formula->whole, signature.blob_input_count, signature.sampled_input_count);
     Cost setup = graph_cost(formula->stages.setup), vertex = graph_cost(formula->stages.vertex);
     formula->blob_cost = (Cost){setup.ops + vertex.ops, setup.slow + vertex.slow};
     formula->pixel_cost = graph_cost(formula->stages.pixel);
@@ -85,6 +86,8 @@ void formula_evaluate(const Formula *formula, const float *coefficients, Precisi
     g_autoptr(Evaluator) vertex = evaluator_new(stages->vertex, coefficients, PRECISION_FLOAT);
     g_autoptr(Evaluator) pixel = evaluator_new(stages->pixel, coefficients, precision);
     int blob_inputs = stages->setup->input_count;
+    int all_inputs = formula->whole->input_count, values = stages->vertex->output_count;
+    int first_sampled = all_inputs - (stages->pixel->input_count - values);
     bool one_blob = true;
     for (int i = 0; i < blob_inputs; i++)
         one_blob &= inputs[i].stride == 0;
@@ -97,11 +100,13 @@ void formula_evaluate(const Formula *formula, const float *coefficients, Precisi
             evaluator_run(setup);
             pass_on(stages->setup, setup, vertex);
         }
-        for (int i = blob_inputs; i < formula->whole->input_count; i++)
+        for (int i = blob_inputs; i < first_sampled; i++)
             batch_load(evaluator_input(vertex, stages->setup->output_count + i - blob_inputs),
                        inputs[i], first, lanes);
         evaluator_run(vertex);
         pass_on(stages->vertex, vertex, pixel);
+        for (int i = first_sampled; i < all_inputs; i++)
+            batch_load(evaluator_input(pixel, values + i - first_sampled), inputs[i], first, lanes);
         evaluator_run(pixel);
         memcpy(results + first, evaluator_output(pixel, 0)->lane, lanes * sizeof *results);
     }

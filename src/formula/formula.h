@@ -12,6 +12,7 @@ typedef struct {
     const char *function;
     const char *const *inputs; // ends with NULL; those fixed for a blob come first
     int blob_input_count;
+    int sampled_input_count; // the last ones, which a pixel reads from textures
 } Signature;
 
 typedef struct {

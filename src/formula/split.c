@@ -3,10 +3,13 @@
 // How a value varies over a blob.
 typedef enum { FIXED, AFFINE, CURVED } Variation;
 
-static Variation variation_of(const Node *node, const Variation *known, int blob_input_count)
+static Variation variation_of(const Node *node, const Variation *known, int blob_input_count,
+                              int first_sampled)
 {
     if (node->op == OP_INPUT)
-        return node->index < blob_input_count ? FIXED : AFFINE;
+        return node->index < blob_input_count ? FIXED
+               : node->index < first_sampled  ? AFFINE
+                                              : CURVED;
     Variation of[OP_MAX_ARITY] = {FIXED, FIXED, FIXED};
     for (int i = 0; i < op_info[node->op].arity; i++)
         of[i] = known[node->operands[i]];
@@ -92,11 +95,12 @@ static Graph *stage_new(const Graph *whole, const GArray *passed, int first, int
                          (const GraphOutput *)outputs->data, (int)outputs->len);
 }
 
-Stages split_graph(const Graph *whole, int blob_input_count)
+Stages split_graph(const Graph *whole, int blob_input_count, int sampled_input_count)
 {
+    int first_sampled = whole->input_count - sampled_input_count;
     g_autofree Variation *variation = g_new0(Variation, whole->node_count);
     for (int n = 0; n < whole->node_count; n++)
-        variation[n] = variation_of(&whole->nodes[n], variation, blob_input_count);
+        variation[n] = variation_of(&whole->nodes[n], variation, blob_input_count, first_sampled);
     Splitter splitter = {whole, variation, blob_input_count};
 
     g_autoptr(GArray) none = g_array_new(FALSE, FALSE, sizeof(GraphOutput));
@@ -106,8 +110,8 @@ Stages split_graph(const Graph *whole, int blob_input_count)
     g_autoptr(GArray) to_vertex = values_passed(&splitter, AFFINE, to_pixel);
     return (Stages){
         .setup = stage_new(whole, none, 0, blob_input_count, to_vertex),
-        .vertex = stage_new(whole, to_vertex, blob_input_count, whole->input_count, to_pixel),
-        .pixel = stage_new(whole, to_pixel, 0, 0, results),
+        .vertex = stage_new(whole, to_vertex, blob_input_count, first_sampled, to_pixel),
+        .pixel = stage_new(whole, to_pixel, first_sampled, whole->input_count, results),
     };
 }
 

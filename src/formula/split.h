@@ -9,9 +9,11 @@ typedef struct {
     Graph *setup;  // once a blob, in float: the blob's inputs -> the blob's values
     Graph *vertex; // those values, then the pixel's inputs -> values that are affine in the
                    // latter, so a rasteriser interpolates them for free; in float
-    Graph *pixel;  // those values -> the result; in half, if asked
+    Graph *pixel;  // those values, then the sampled inputs -> the result; in half, if asked
 } Stages;
 
-// The first `blob_input_count` inputs of `whole` are fixed for a blob; the rest vary by pixel.
-Stages split_graph(const Graph *whole, int blob_input_count);
+// The first `blob_input_count` inputs of `whole` are fixed for a blob; the last
+// `sampled_input_count` are known only at a pixel. Those between are affine in the pixel's
+// position.
+Stages split_graph(const Graph *whole, int blob_input_count, int sampled_input_count);
 void stages_clear(Stages *stages);

@@ -4,7 +4,8 @@
 
 bool family_find(const ModelSet *set, const char *name, Family *family, GError **error)
 {
-    g_autofree const char **known = model_set_families(set);
+    ModelSet occlusion = model_set_occlusion(set);
+    g_autofree const char **known = model_set_families(&occlusion);
     if (!name)
         name = g_strv_contains(known, "tuned")        ? "tuned"
                : g_strv_contains(known, "simplified") ? "simplified"
@@ -15,7 +16,7 @@ bool family_find(const ModelSet *set, const char *name, Family *family, GError *
         return fail_input(error, "unknown family \"%s\"; %s", name, hint);
     }
     *family = (Family){.name = g_intern_string(name)};
-    for (int i = 0; i < set->count; i++)
+    for (int i = 0; i < occlusion.count; i++)
         if (set->models[i]->recipe.family == family->name)
             family->models[row_index(set->models[i]->recipe.row)] = set->models[i];
     return true;

@@ -82,6 +82,20 @@ void model_set_free(ModelSet *set)
     g_free(set);
 }
 
+ModelSet model_set_occlusion(const ModelSet *set)
+{
+    int count = 0;
+    while (count < set->count && !set->models[count]->recipe.row->is_puff)
+        count++;
+    return (ModelSet){set->models, count};
+}
+
+ModelSet model_set_puffs(const ModelSet *set)
+{
+    int first = model_set_occlusion(set).count;
+    return (ModelSet){first < set->count ? set->models + first : NULL, set->count - first};
+}
+
 const char **model_set_families(const ModelSet *set)
 {
     const char **families = g_new0(const char *, set->count + 1);

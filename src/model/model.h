@@ -47,5 +47,10 @@ Model *model_set_find(const ModelSet *set, const char *name);
 void model_set_free(ModelSet *set);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ModelSet, model_set_free)
 
+// The two parts of a set: the models of occlusion, and those of soft particles. They borrow from
+// it.
+ModelSet model_set_occlusion(const ModelSet *set);
+ModelSet model_set_puffs(const ModelSet *set);
+
 // The families in a set, sorted and NULL-terminated. The caller frees the list, not the names.
 const char **model_set_families(const ModelSet *set);

@@ -10,6 +10,8 @@ typedef struct {
     double gap[2];   // of the poses that hover; a third of unsunk poses touch instead
     double sunk[2];  // the share of a sunk caster's height that is behind the receiver
     double distance; // of points, from under the centre
+
+    double optical_depth[2]; // of a puff, whose range is this alone
 } Range;
 
 extern const Range scorecard_range;

@@ -42,7 +42,7 @@ static bool is_chosen(const ModelSet *models, const Recipe *recipe, const BuildO
 {
     if (options->families && !g_strv_contains(options->families, recipe->family))
         return false;
-    return !options->shapes || g_strv_contains(options->shapes, shape_names[recipe->row->shape]) ||
+    return !options->shapes || g_strv_contains(options->shapes, row_shape_name(recipe->row)) ||
            stands_in(models, recipe, options->shapes);
 }
 
@@ -53,7 +53,7 @@ ModelSet *plan_models(const BuildOptions *options, GError **error)
         return NULL;
     g_autofree const char **families = model_set_families(models);
     if (!check_known("families", options->families, families, error) ||
-        !check_known("shapes", options->shapes, shape_names, error))
+        !check_known("shapes", options->shapes, row_shape_names, error))
         return NULL;
     for (int i = models->count - 1; i >= 0; i--)
         if (!is_chosen(models, &models->models[i]->recipe, options))

@@ -43,6 +43,22 @@ static void add_study(GString *page, const Row *row, const Study *study, const c
     html_add(page, "</p></div>\n");
 }
 
+static void add_fades(GString *page, const Portrait *portrait)
+{
+    html_add(page, "<div class='fades'>");
+    for (size_t i = 0; i < G_N_ELEMENTS(portrait->curves); i++) {
+        const PuffCurve *curves = portrait->curves[i];
+        html_add(
+            page,
+            "<figure><figcaption>Alpha against gap, %g radii from the centre, at optical depths "
+            "<span class='along'>%g</span> and <span class='across'>%g</span></figcaption>",
+            curves[0].offset, curves[0].optical_depth, curves[1].optical_depth);
+        plot_add_fades(page, curves);
+        html_add(page, "</figure>");
+    }
+    html_add(page, "</div>\n");
+}
+
 void card_add_source(GString *page, const char *text)
 {
     html_add(page, "<pre>");
@@ -80,7 +96,9 @@ void card_add(GString *page, const Portrait *portrait, const char *colour)
     html_add(page, "</header>\n");
     if (portrait->misses)
         html_add(page, "<p class='miss'>Misses its limits: %s.</p>", portrait->misses);
-    if (portrait->studied) {
+    if (row->is_puff) {
+        add_fades(page, portrait);
+    } else {
         add_study(page, row, &portrait->typical, "A typical pose");
         add_study(page, row, &portrait->worst, "Its worst pose");
     }

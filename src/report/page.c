@@ -72,9 +72,10 @@ static void add_summary(GString *page, const ModelSet *models, const GArray *por
     else
         html_add(page, "<b>Every model meets its limits.</b>");
     html_add(page, "</p><ul class='families'>");
-    g_autofree const char **families = model_set_families(models);
+    ModelSet occlusion = model_set_occlusion(models);
+    g_autofree const char **families = model_set_families(&occlusion);
     for (const char **family = families; *family; family++)
-        add_family(page, models, *family);
+        add_family(page, &occlusion, *family);
     html_add(page, "</ul>\n");
 }
 
@@ -97,7 +98,7 @@ static bool is_cell(const Model *model, const Row *row, const char *family)
 }
 
 // The set is sorted by row and then family, so its models fill the table in order.
-static void add_scorecard(GString *page, const ModelSet *models, const GArray *portraits)
+static void add_scorecard(GString *page, const ModelSet *models, const Portrait *portraits)
 {
     g_autofree const char **families = model_set_families(models);
     html_add(page, "<table class='scorecard'><tr><td></td>");
@@ -108,7 +109,7 @@ static void add_scorecard(GString *page, const ModelSet *models, const GArray *p
         html_add(page, "</tr>\n<tr><th scope='row'>%s</th>", row->name);
         for (const char **family = families; *family; family++) {
             if (next < models->count && is_cell(models->models[next], row, *family))
-                add_score(page, models, portrait_at(portraits, next++));
+                add_score(page, models, &portraits[next++]);
             else
                 html_add(page, "<td></td>");
         }
@@ -120,7 +121,7 @@ static void add_overview(GString *page, const ModelSet *models, const GArray *po
 {
     html_add(page, "<div class='overview'><section><h2>Scorecard</h2>"
                    "<p>RMSE in strict half precision. Click a score to see the model.</p>");
-    add_scorecard(page, models, portraits);
+    add_scorecard(page, models, portrait_at(portraits, 0));
     html_add(page, "</section>\n<section><h2>Error against cost</h2>"
                    "<p>Lower and further left is better. Point at a model for its name.</p><p>");
     g_autofree const char **families = model_set_families(models);
@@ -146,6 +147,19 @@ static void add_cards(GString *page, const ModelSet *models, const GArray *portr
     for (int i = 0; i < models->count; i++)
         card_add(page, portrait_at(portraits, i),
                  plot_family_colour(models, models->models[i]->recipe.family));
+    html_add(page, "</section>\n");
+}
+
+static void add_puffs(GString *page, const ModelSet *models, const Portrait *portraits)
+{
+    html_add(page,
+             "<section id='particles'><h2>Soft particles</h2><p>A sprite's faded alpha against a "
+             "spherical puff that a surface cuts, as a share of peak alpha. The gap is how far "
+             "the surface lies behind the centre, in radii. Dots are the truth.</p><article>");
+    add_scorecard(page, models, portraits);
+    html_add(page, "</article>\n");
+    for (int i = 0; i < models->count; i++)
+        card_add(page, &portraits[i], plot_family_colour(models, models->models[i]->recipe.family));
     html_add(page, "</section>\n");
 }
 
@@ -177,8 +191,13 @@ char *page_print(const ModelSet *models, const GArray *portraits, const char *re
                            "<title>aofit report</title>\n<style>\n%s</style></head><body>\n",
                            report_style);
     add_summary(page, models, portraits);
-    add_overview(page, models, portraits);
-    add_cards(page, models, portraits);
+    ModelSet occlusion = model_set_occlusion(models), puffs = model_set_puffs(models);
+    if (occlusion.count > 0) {
+        add_overview(page, &occlusion, portraits);
+        add_cards(page, &occlusion, portraits);
+    }
+    if (puffs.count > 0)
+        add_puffs(page, &puffs, portrait_at(portraits, occlusion.count));
     add_included_files(page, models);
     html_add(page, "</body>" PAGE_END);
     return g_string_free(page, FALSE);

@@ -9,5 +9,8 @@ void plot_add_costs(GString *page, const ModelSet *models);
 // The model's curves over the traced points, along x and along z through the study's focus.
 void plot_add_falloff(GString *page, const Study *study);
 
+// Two curves of a soft particle, over their true points.
+void plot_add_fades(GString *page, const PuffCurve curves[2]);
+
 // The CSS colour that stands for a family of this set.
 const char *plot_family_colour(const ModelSet *models, const char *family);

@@ -24,7 +24,7 @@ char *scorecard_table(const ModelSet *models)
         g_string_append_printf(
             table, "| %-16s | %-*s | %3d | %4d | %4d | %6d | %10.4f | %9.4f | %6.4f | %6.4f |\n",
             model->recipe.row->name, width, model->recipe.family, formula->pixel_cost.ops,
-            formula->pixel_cost.slow, formula->blob_cost.ops, formula->stages.pixel->input_count,
+            formula->pixel_cost.slow, formula->blob_cost.ops, formula->stages.vertex->output_count,
             model->in_float.rmse, model->in_half.rmse, model->in_half.p99, model->in_half.max);
     }
     return g_string_free(table, FALSE);
@@ -40,7 +40,7 @@ static cJSON *model_json(const Model *model)
     cJSON_AddNumberToObject(entry, "ops", formula->pixel_cost.ops);
     cJSON_AddNumberToObject(entry, "slow_ops", formula->pixel_cost.slow);
     cJSON_AddNumberToObject(entry, "blob_ops", formula->blob_cost.ops);
-    cJSON_AddNumberToObject(entry, "values", formula->stages.pixel->input_count);
+    cJSON_AddNumberToObject(entry, "values", formula->stages.vertex->output_count);
     cJSON_AddItemToObject(entry, "float", lock_score_json(model->in_float));
     cJSON_AddItemToObject(entry, "half", lock_score_json(model->in_half));
     return entry;

@@ -1,6 +1,7 @@
 sources += files(
   'camera.c',
   'mesh.c',
+  'particle.c',
   'points.c',
   'ray.c',
   'read.c',

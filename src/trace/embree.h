@@ -17,7 +17,10 @@ typedef struct RTCRayQueryContext EmbreeContext;
 #define embree_occluded(width, valid, scene, context, rays) \
     rtcOccluded##width(valid, scene, rays,                  \
                        EMBREE_OCCLUDED_ARGUMENTS(context, RTC_RAY_QUERY_FLAG_INCOHERENT))
-#define embree_intersect1(scene, context, ray) rtcIntersect1(scene, ray, NULL)
+#define embree_intersect1(scene, context_, ray)                                         \
+    rtcIntersect1(scene, ray,                                                           \
+                  &(struct RTCIntersectArguments){.feature_mask = RTC_FEATURE_FLAG_ALL, \
+                                                  .context = (context_)})
 #else
 #include <embree3/rtcore.h>
 

@@ -3,6 +3,7 @@ sources += files(
   'estimate.c',
   'packets.c',
   'plain.c',
+  'puff.c',
   'sky.c',
   'solid.c',
   'trace.c',

@@ -71,6 +71,21 @@ static void on_occluded(const struct RTCOccludedFunctionNArguments *arguments)
         ((struct RTCRay *)arguments->ray)->tfar = -INFINITY;
 }
 
+// Keeps the nearest hit as the query's reach.
+static void on_intersect(const struct RTCIntersectFunctionNArguments *arguments)
+{
+    const Plain *plain = arguments->geometryUserPtr;
+    Query *query = (Query *)arguments->context;
+    const Solid *solid = &plain->tracer->solids[arguments->primID];
+    const Caster *caster = &plain->tracer->casters[arguments->primID];
+    Ray ray = query->ray,
+        local = {solid_point(solid, ray.origin), solid_direction(solid, ray.direction)};
+    double distance = solid->tree ? tree_hit(solid->tree, local)
+                                  : ray_hit_shape(ray, caster->shape, &caster->frame).distance;
+    query->reach = fmin(query->reach, distance);
+    ((struct RTCRay *)arguments->rayhit)->tfar = (float)(query->reach / plain->radius);
+}
+
 static Plain *plain_new(const Tracer *tracer)
 {
     Vec3 low = vec3(INFINITY, INFINITY, INFINITY), high = vec3_scale(low, -1);
@@ -89,6 +104,7 @@ static Plain *plain_new(const Tracer *tracer)
     rtcSetGeometryUserData(geometry, plain);
     rtcSetGeometryBoundsFunction(geometry, on_bounds, NULL);
     rtcSetGeometryOccludedFunction(geometry, on_occluded);
+    rtcSetGeometryIntersectFunction(geometry, on_intersect);
     rtcCommitGeometry(geometry);
     rtcAttachGeometry(plain->scene, geometry);
     rtcReleaseGeometry(geometry);
@@ -113,6 +129,20 @@ static const Plain *plain_of(const Tracer *tracer)
         plain = tracer->plain;
     }
     return plain;
+}
+
+double trace_hit(const Tracer *tracer, Ray ray)
+{
+    if (tracer->caster_count == 0)
+        return INFINITY;
+    const Plain *plain = plain_of(tracer);
+    Query query = {.ray = ray, .reach = INFINITY};
+    embree_context_init(&query.context);
+    Ray scaled = {to_embree(plain, ray.origin), ray.direction};
+    struct RTCRayHit hit = {embree_ray(scaled, INFINITY), {.geomID = RTC_INVALID_GEOMETRY_ID}};
+    if (tree_in_range(scaled.origin))
+        embree_intersect1(plain->scene, &query.context, &hit);
+    return query.reach;
 }
 
 // The share of a spherical Fibonacci lattice, shifted at random, that is blocked.

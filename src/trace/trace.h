@@ -42,6 +42,9 @@ TraceStats trace_points(const Tracer *tracer, const TraceSettings *settings,
                         const TracePoint *points, size_t count, float *occlusion,
                         Progress *progress);
 
+// How many steps the ray takes to the first surface that occludes, or INFINITY.
+double trace_hit(const Tracer *tracer, Ray ray);
+
 // The visibility and alpha of each pixel of a view of the tracer's scene. A pixel that shows no
 // receiving surface has visibility 1 and alpha 0. The caller frees the image.
 Image *trace_image(const Tracer *tracer, const TraceSettings *settings, const View *view,

@@ -51,12 +51,23 @@ bool tree_blocks(const Tree *tree, Ray ray, double reach)
     return query.tfar < 0;
 }
 
-static bool sees_back_face(const Tree *tree, Ray ray)
+static struct RTCRayHit first_hit(const Tree *tree, Ray ray)
 {
     EmbreeContext context;
     embree_context_init(&context);
     struct RTCRayHit query = {embree_ray(ray, INFINITY), {.geomID = RTC_INVALID_GEOMETRY_ID}};
     embree_intersect1(tree->scene, &context, &query);
+    return query;
+}
+
+double tree_hit(const Tree *tree, Ray ray)
+{
+    return tree_in_range(ray.origin) ? first_hit(tree, ray).ray.tfar : INFINITY;
+}
+
+static bool sees_back_face(const Tree *tree, Ray ray)
+{
+    struct RTCRayHit query = first_hit(tree, ray);
     Vec3 normal = vec3(query.hit.Ng_x, query.hit.Ng_y, query.hit.Ng_z);
     return query.hit.geomID != RTC_INVALID_GEOMETRY_ID && vec3_dot(normal, ray.direction) > 0;
 }

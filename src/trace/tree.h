@@ -17,6 +17,9 @@ void tree_free(Tree *tree);
 // Whether a triangle lies on the ray, within `reach` steps.
 bool tree_blocks(const Tree *tree, Ray ray, double reach);
 
+// How many steps the ray takes to the first triangle, or INFINITY.
+double tree_hit(const Tree *tree, Ray ray);
+
 // Whether the point sees the back of a triangle all round it.
 bool tree_encloses(const Tree *tree, Vec3 point);
 

@@ -3,6 +3,7 @@ sources += files(
   'limits.c',
   'motion.c',
   'portrait.c',
+  'puff_truth.c',
   'score.c',
   'stress.c',
   'trial.c',

@@ -114,9 +114,13 @@ static bool portray(Portrait *portrait, const Portrait *previous, uint64_t seed,
     g_autoptr(GError) misses = NULL;
     if (!limits_check(model, 0, &misses))
         portrait->misses = g_strdup(misses->message);
-    portrait->studied = g_str_equal(row->signature.function, "occlusion");
-    if (!portrait->studied)
+    if (row->is_puff) {
+        for (int place = 0; place < 2; place++)
+            for (int end = 0; end < 2; end++)
+                portrait->curves[place][end] =
+                    puff_curve(model, model->recipe.range.optical_depth[end], 0.7 * place);
         return true;
+    }
 
     if (previous && truth_is_shared(&previous->model->recipe, &model->recipe))
         portrait->typical = previous->typical;

@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "model/model.h"
+#include "verify/puff_truth.h"
 
 enum {
     STUDY_SIDE = 81, // odd, so that a row and a column pass under the caster's centre
@@ -34,8 +34,13 @@ typedef struct {
 
 typedef struct {
     const Model *model;
-    char *misses;  // the limits that it misses, or NULL
-    bool studied;  // false for a row that isn't occlusion on a receiver; it has neither of these:
+    char *misses; // the limits that it misses, or NULL
+
+    // For a soft particle: through its centre and off it, each at the least and greatest optical
+    // depth.
+    PuffCurve curves[2][2];
+
+    // For occlusion:
     Study typical; // the same pose for all models with one row and range; its focus is the centre
     Study worst;   // the scored pose with the largest error; its focus is its worst pixel
 } Portrait;

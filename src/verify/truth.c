@@ -1,6 +1,7 @@
 #include "verify/truth.h"
 
 #include "trace/trace.h"
+#include "verify/puff_truth.h"
 
 #define FITTING_NOISE 0.001
 
@@ -28,7 +29,8 @@ bool truth_is_shared(const Recipe *a, const Recipe *b)
     const Range *p = &a->range, *q = &b->range;
     return a->row == b->row && p->aspect == q->aspect && p->distance == q->distance &&
            p->gap[0] == q->gap[0] && p->gap[1] == q->gap[1] && p->sunk[0] == q->sunk[0] &&
-           p->sunk[1] == q->sunk[1];
+           p->sunk[1] == q->sunk[1] && p->optical_depth[0] == q->optical_depth[0] &&
+           p->optical_depth[1] == q->optical_depth[1];
 }
 
 // A pose whose points are being collected.
@@ -41,6 +43,8 @@ typedef struct {
 Samples *truth_samples(const Recipe *recipe, Draw draw, TruthUse use, uint64_t seed, GError **error)
 {
     const Row *row = recipe->row;
+    if (row->is_puff)
+        return puff_samples(recipe, pose_stream(recipe, draw, use, seed, 0), error);
     int poses = draw == DRAW_TYPICAL ? TYPICAL_POSES : OTHER_POSES;
     int points_each = draw == DRAW_TYPICAL ? TYPICAL_POINTS : OTHER_POINTS;
     g_autofree Caster *casters = g_new(Caster, poses);

@@ -146,8 +146,9 @@ static char *disassemble(const char *code, const ModelSet *set)
     g_autoptr(GString) shader = g_string_new("#version 450\n");
     g_string_append_printf(shader, "%slayout(location = 0) out float sum;\nvoid main() {\n", code);
     for (int i = 0; i < set->count; i++)
-        g_string_append_printf(shader, "{ aofit_%s_values v; sum += aofit_%s_pixel(v); }\n",
-                               set->models[i]->name, set->models[i]->name);
+        g_string_append_printf(shader, "{ aofit_%s_values v; sum += aofit_%s_pixel(v%s); }\n",
+                               set->models[i]->name, set->models[i]->name,
+                               set->models[i]->recipe.row->is_puff ? ", sum, sum" : "");
     g_string_append(shader, "}\n");
     scratch_file("count.frag", shader->str);
     g_auto(Run) run = run_shell("glslangValidator -V count.frag -o plain.spv >&2 && "

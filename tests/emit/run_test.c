@@ -25,6 +25,12 @@ static void draw_arguments(const Model *model, Call *call)
     Range range = scorecard_range;
     range.distance = 3;
     for (int i = 0; i < CALL_SAMPLES; i++) {
+        if (row->is_puff) {
+            for (int k = 0; k < PUFF_INPUT_COUNT; k++)
+                call->arguments[i][k] =
+                    (float)random_between(&random, k == PUFF_GAP ? -1 : 0.05, 1);
+            continue;
+        }
         Caster caster = draw_caster(row, &range, DRAW_TYPICAL, &random);
         Stance stance = draw_stance(row, &caster);
         row_inputs(row, &stance, draw_point(&caster, &range, DRAW_TYPICAL, &random),

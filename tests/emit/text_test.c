@@ -78,7 +78,7 @@ TEST(the_comment_gives_inputs_range_cost_and_error)
     model_set_find(set, "order_sphere")->in_half =
         (Score){.rmse = 0.00123f, .p99 = 0.02f, .max = 0.3f};
     g_autofree char *code = emitted_include(TARGET_WGSL, set);
-    assert_contains(code, "//   height       of the caster's centre above the receiver\n");
+    assert_contains(code, "//   height        of the caster's centre above the receiver\n");
     assert_contains(code, "up to 4:1, touching the receiver or 0.02 to 2 above it");
     assert_contains(code, "// Cost: 0 ops a pixel (0 slow), 0 a blob; 0 values reach the pixel.");
     assert_contains(code, "half: RMSE 0.0012, 99th percentile 0.02, maximum 0.3.");

@@ -1,0 +1,5 @@
+#include "scene/particle.h"
+
+#include <stddef.h>
+
+const char *const density_names[] = {"uniform", "falling", NULL};
