@@ -70,6 +70,9 @@ static int *argument(Parser *p, const Parameter *parameter, int *value)
         nodes = variable && variable->length == parameter->length ? variable->nodes : NULL;
         if (!nodes)
             parser_fail(p, start, "expected an array of %d", parameter->length);
+        for (int i = 0; nodes && !parameter->out && i < parameter->length; i++)
+            if (nodes[i] == UNSET)
+                parser_fail(p, start, "`%s[%d]` has no value yet", start->text, i);
     } else {
         nodes = parser_element(p, &variable);
     }

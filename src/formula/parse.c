@@ -68,8 +68,8 @@ static void declarator(Parser *p, Type type, Storage storage)
 {
     const Token *name = new_name(p);
     int length = array_length(p), nodes[MAX_ARRAY_LENGTH] = {0};
-    if (storage == STORAGE_VARIABLE && !length && !parser_at(p, "=")) {
-        parser_declare(p, name, type, 0);
+    if (storage == STORAGE_VARIABLE && !parser_at(p, "=")) {
+        parser_declare(p, name, type, length);
         return;
     }
     parser_expect(p, "=");
@@ -257,19 +257,28 @@ static void file(Parser *p)
     }
 }
 
-// The position in `inputs` of the input for a parameter. Unless they are `fixed`, it is added.
-static int input_index(Parser *p, const Token *name, GPtrArray *inputs, bool fixed)
+// The position in `inputs` of the input `name`, for the parameter at `place`. Unless they are
+// `fixed`, it is added.
+static int input_index(Parser *p, const Token *place, const char *name, GPtrArray *inputs,
+                       bool fixed)
 {
     guint index = inputs->len;
     if (!fixed) {
-        g_ptr_array_add(inputs, (void *)name->text);
-    } else if (!g_ptr_array_find(inputs, name->text, &index)) {
+        g_ptr_array_add(inputs, (void *)name);
+    } else if (!g_ptr_array_find(inputs, name, &index)) {
         g_autoptr(GString) known = g_string_new(NULL);
         for (guint i = 0; i < inputs->len; i++)
             g_string_append_printf(known, "%s%s", i ? ", " : "", (char *)inputs->pdata[i]);
-        parser_fail(p, name, "unknown input `%s`; the inputs here are: %s", name->text, known->str);
+        parser_fail(p, place, "unknown input `%s`; the inputs here are: %s", name, known->str);
     }
     return (int)index;
+}
+
+// "size_1" for size[1]; the parameter's own name if it is no array.
+static const char *element_name(const Parameter *parameter, int index)
+{
+    g_autofree char *name = g_strdup_printf("%s_%d", parameter->name->text, index);
+    return parameter->length ? g_intern_string(name) : parameter->name->text;
 }
 
 // Calls `function` on the graph's inputs.
@@ -285,28 +294,35 @@ static Graph *entry(Parser *p, const Function *function, const char *const *fixe
     p->locals = scope;
     for (int i = 0; i < function->parameter_count; i++) {
         const Parameter *parameter = &function->parameters[i];
-        const Token *name = parameter->name;
-        if (parameter->type != TYPE_FLOAT || parameter->length || (fixed_inputs && parameter->out))
-            parser_fail(p, name, "`%s` must be a plain float here", name->text);
-        Variable *variable = parser_declare(p, name, TYPE_FLOAT, 0);
-        if (!parameter->out)
-            variable->nodes[0] = builder_leaf(
-                p->builder, OP_INPUT, input_index(p, name, inputs, fixed_inputs), name->text);
+        const Token *place = parameter->name;
+        if (parameter->type != TYPE_FLOAT ||
+            (fixed_inputs && (parameter->length || parameter->out)))
+            parser_fail(p, place, "`%s` must be a plain float here", place->text);
+        Variable *variable = parser_declare(p, place, TYPE_FLOAT, parameter->length);
+        for (int k = 0; !parameter->out && k < MAX(parameter->length, 1); k++) {
+            const char *name = element_name(parameter, k);
+            int index = input_index(p, place, name, inputs, fixed_inputs);
+            variable->nodes[k] = builder_leaf(p->builder, OP_INPUT, index, name);
+        }
     }
     p->locals = NULL;
-    GraphOutput outputs[MAX_PARAMETERS + 1] = {{NULL, parse_body(p, function, scope)}};
+    GraphOutput result = {NULL, parse_body(p, function, scope)};
     if (p->error)
         return NULL;
 
-    int count = function->type != TYPE_VOID;
+    g_autoptr(GArray) outputs = g_array_new(FALSE, FALSE, sizeof(GraphOutput));
+    if (function->type != TYPE_VOID)
+        g_array_append_val(outputs, result);
     for (int i = 0; i < function->parameter_count; i++) {
-        const char *name = function->parameters[i].name->text;
-        const Variable *variable = g_hash_table_lookup(scope, name);
-        if (function->parameters[i].out)
-            outputs[count++] = (GraphOutput){name, variable->nodes[0]};
+        const Parameter *parameter = &function->parameters[i];
+        const Variable *variable = g_hash_table_lookup(scope, parameter->name->text);
+        for (int k = 0; parameter->out && k < MAX(parameter->length, 1); k++) {
+            GraphOutput output = {element_name(parameter, k), variable->nodes[k]};
+            g_array_append_val(outputs, output);
+        }
     }
-    return builder_finish(p->builder, (const char *const *)inputs->pdata, (int)inputs->len, outputs,
-                          count);
+    return builder_finish(p->builder, (const char *const *)inputs->pdata, (int)inputs->len,
+                          (const GraphOutput *)outputs->data, (int)outputs->len);
 }
 
 Graph *parse_function(Source *source, const char *name, const char *const *inputs,
