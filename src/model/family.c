@@ -59,7 +59,7 @@ int family_place(const Family *family, Shape shape, const Frame *frame, Plane pl
                  Placement placements[FAMILY_MAX_PLACEMENTS], GError **error)
 {
     Bearing bearing = stance_bearing(shape, frame, plane);
-    if (bearing.top <= 0 || bearing.bottom > MODEL_REACH)
+    if (bearing.top <= STANCE_TIE || bearing.bottom > MODEL_REACH)
         return 0;
     Shares shares = shares_for(family, shape.kind, bearing);
     int count = 0;

@@ -8,7 +8,7 @@ const char *const pose_names[] = {"upright", "lying", "tilted", "sunk", NULL};
 static int nearest_axis(Vec3 up)
 {
     Vec3 a = vec3_abs(up);
-    return a.y >= a.x && a.y >= a.z ? 1 : a.x >= a.z ? 0 : 2;
+    return a.y + STANCE_TIE >= fmax(a.x, a.z) ? 1 : a.x + STANCE_TIE >= a.z ? 0 : 2;
 }
 
 Bearing stance_bearing(Shape shape, const Frame *frame, Plane plane)
@@ -24,7 +24,7 @@ Bearing stance_bearing(Shape shape, const Frame *frame, Plane plane)
     bool round = shape_is_round(shape.kind);
     double sideways = round ? hypot(a.x, a.z) : fmax(a.x, a.z);
     bearing.tilt = acos(fmin(fmax(a.y, sideways), 1));
-    if (sideways > a.y && (round || shape.kind == SHAPE_RECTANGLE))
+    if (sideways > a.y + STANCE_TIE && (round || shape.kind == SHAPE_RECTANGLE))
         bearing.nearest = POSE_LYING;
     return bearing;
 }
@@ -109,7 +109,7 @@ Stance stance_aligned(Shape shape, const Frame *frame, Plane plane)
 
 static Vec3 facing(Vec3 axis, Vec3 normal)
 {
-    return vec3_scale(axis, vec3_dot(axis, normal) < 0 ? -1 : 1);
+    return vec3_scale(axis, vec3_dot(axis, normal) < -STANCE_TIE ? -1 : 1);
 }
 
 Stance stance_turned(Shape shape, const Frame *frame, Plane plane, Pose pose)
@@ -117,17 +117,25 @@ Stance stance_turned(Shape shape, const Frame *frame, Plane plane, Pose pose)
     Frame own = *frame;
     Vec3 n = plane.normal, heading;
     if (shape_is_round(shape.kind)) {
-        if (shape.kind == SHAPE_CONE ? shape.extent.z > shape.extent.x : vec3_dot(own.y, n) < 0)
+        bool points_down = vec3_dot(own.y, n) < -STANCE_TIE;
+        if (shape.kind == SHAPE_CONE ? shape.extent.z > shape.extent.x : points_down)
             reverse_axis(&shape, &own);
-        heading = own.y;
+        heading = vec3_length(vec3_cross(own.y, n)) > STANCE_TIE ? own.y : own.x;
     } else {
         own = (Frame){own.origin, facing(own.x, n), facing(own.y, n), facing(own.z, n)};
-        heading = vec3_dot(own.x, n) <= vec3_dot(own.z, n) ? own.x : own.z;
+        heading = fabs(vec3_dot(own.x, n)) <= fabs(vec3_dot(own.z, n)) + STANCE_TIE ? own.x : own.z;
     }
     Stance stance = {pose, .frame = frame_under(own.origin, heading, plane)};
     stance.along = frame_direction_to_local(&own, stance.frame.x);
     stance.up = frame_direction_to_local(&own, n);
     stance.across = frame_direction_to_local(&own, stance.frame.z);
+    // A tie may leave a part just below 0 that formulas are promised never is.
+    if (!shape_is_round(shape.kind))
+        stance.up = vec3_abs(stance.up);
+    else
+        stance.along.y = fabs(stance.along.y);
+    if (shape.kind != SHAPE_CONE)
+        stance.up.y = fabs(stance.up.y);
 
     double height = vec3_dot(vec3_sub(own.origin, plane.point), n);
     if (pose == POSE_TILTED)

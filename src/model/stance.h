@@ -14,6 +14,10 @@ typedef enum {
 // The names in fit files, by Pose, then NULL.
 extern const char *const pose_names[];
 
+// Parts of unit vectors that differ by less count as equal, and a fixed rule settles the tie. So a
+// pose of exactly 45 or 90 degrees gets the same stance in generated code, in float, as here.
+#define STANCE_TIE 1e-5
+
 typedef struct {
     Vec3 point;
     Vec3 normal; // a unit vector
