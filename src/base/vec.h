@@ -53,6 +53,11 @@ static inline Vec3 vec3_max(Vec3 a, Vec3 b)
     return vec3(a.x > b.x ? a.x : b.x, a.y > b.y ? a.y : b.y, a.z > b.z ? a.z : b.z);
 }
 
+static inline double vec3_largest(Vec3 a)
+{
+    return fmax(a.x, fmax(a.y, a.z));
+}
+
 static inline double vec3_dot(Vec3 a, Vec3 b)
 {
     return a.x * b.x + a.y * b.y + a.z * b.z;
@@ -112,6 +117,23 @@ static inline Frame frame_new(Vec3 origin, Quat q)
     return (Frame){origin, vec3(1 - 2 * (yy + zz), 2 * (xy + wz), 2 * (xz - wy)),
                    vec3(2 * (xy - wz), 1 - 2 * (xx + zz), 2 * (yz + wx)),
                    vec3(2 * (xz + wy), 2 * (yz - wx), 1 - 2 * (xx + yy))};
+}
+
+// The rotation of a right-handed frame.
+static inline Quat frame_rotation(const Frame *f)
+{
+    // Each row is the quaternion times four times one of its parts. The largest part is safest.
+    const double rows[4][4] = {
+        {1 + f->x.x - f->y.y - f->z.z, f->x.y + f->y.x, f->x.z + f->z.x, f->y.z - f->z.y},
+        {f->x.y + f->y.x, 1 - f->x.x + f->y.y - f->z.z, f->y.z + f->z.y, f->z.x - f->x.z},
+        {f->x.z + f->z.x, f->y.z + f->z.y, 1 - f->x.x - f->y.y + f->z.z, f->x.y - f->y.x},
+        {f->y.z - f->z.y, f->z.x - f->x.z, f->x.y - f->y.x, 1 + f->x.x + f->y.y + f->z.z},
+    };
+    int best = 0;
+    for (int i = 1; i < 4; i++)
+        best = rows[i][i] > rows[best][best] ? i : best;
+    const double *row = rows[best], scale = 0.5 / sqrt(row[best]);
+    return (Quat){row[0] * scale, row[1] * scale, row[2] * scale, row[3] * scale};
 }
 
 // The world's own axes, at `origin`.
