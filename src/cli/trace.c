@@ -4,11 +4,12 @@
 #include "cli/view_options.h"
 #include "image/file.h"
 #include "scene/read.h"
+#include "trace/colour.h"
 
 typedef struct {
     ViewOptions view;
     TraceSettings settings;
-    bool all;
+    bool all, colour;
 } Request;
 
 static bool trace_scene(const char *path, const char *output, void *data, GError **error)
@@ -29,8 +30,11 @@ static bool trace_scene(const char *path, const char *output, void *data, GError
 
     g_auto(ProgressBar) bar = console_progress(path);
     TraceStats stats;
-    g_autoptr(Image) image = trace_image(tracer, &request->settings, view, &stats, &bar.progress);
-    if (!image_write(image, output, error))
+    g_autoptr(Image) image =
+        request->colour
+            ? trace_colour(tracer, &request->settings, view, &stats, &bar.progress, error)
+            : trace_image(tracer, &request->settings, view, &stats, &bar.progress);
+    if (!image || !(request->colour ? image_write_colour : image_write)(image, output, error))
         return false;
     trace_options_report(output, stats);
     return true;
@@ -44,10 +48,13 @@ static bool run(char **arguments, GError **error)
     trace_options_init(&tracing);
     const Option own[] = {
         {"all", 0, NULL, "Let every surface both occlude and receive", .flag = &request.all},
+        {"colour", 0, NULL, "Draw the lit scene in colour instead", .flag = &request.colour},
         {0},
     };
     const Option *const tables[] = {request.view.table, own, tracing.table, NULL};
     g_auto(GStrv) scenes = options_parse(&trace_command, arguments, tables, 1, G_MAXINT, error);
+    if (scenes && request.all && request.colour)
+        return fail_input(error, "--all gives only visibility; it can't go with --colour");
     return scenes && trace_options_apply(&tracing, &request.settings, error) &&
            batch_run(scenes, request.view.output, ".exr", trace_scene, &request, error);
 }

@@ -1,5 +1,6 @@
 sources += files(
   'camera.c',
+  'lighting.c',
   'mesh.c',
   'particle.c',
   'points.c',
@@ -7,6 +8,7 @@ sources += files(
   'read.c',
   'read_camera.c',
   'read_casters.c',
+  'read_lights.c',
   'read_receivers.c',
   'scene.c',
   'shape.c',

@@ -5,19 +5,19 @@
 // A "shape" of "scene" places the casters of another file.
 enum { PLACED_SCENE = SHAPE_MESH + 1 };
 
-#define CASTER_KEYS "shape", "name", FRAME_KEYS
+#define CASTER_KEYS "shape", "name", FRAME_KEYS, "colour", "strength", "range"
+#define MAX_STRENGTH 16
 
-static const char *const *const keys[] = {
-    [SHAPE_SPHERE] = (const char *const[]){"radius", CASTER_KEYS, NULL},
-    [SHAPE_BOX] = (const char *const[]){"size", CASTER_KEYS, NULL},
-    [SHAPE_RECTANGLE] = (const char *const[]){"size", CASTER_KEYS, NULL},
-    [SHAPE_DISC] = (const char *const[]){"radius", CASTER_KEYS, NULL},
-    [SHAPE_CYLINDER] = (const char *const[]){"radius", "height", CASTER_KEYS, NULL},
-    [SHAPE_CONE] = (const char *const[]){"radius", "top_radius", "height", CASTER_KEYS, NULL},
-    [SHAPE_CAPSULE] = (const char *const[]){"radius", "height", CASTER_KEYS, NULL},
-    [SHAPE_ELLIPSOID] = (const char *const[]){"radii", CASTER_KEYS, NULL},
-    [SHAPE_MESH] = (const char *const[]){"file", "scale", CASTER_KEYS, NULL},
-    [PLACED_SCENE] = (const char *const[]){"file", "scale", "shape", "name", FRAME_KEYS, NULL},
+static const char *const shape_keys[][4] = {
+    [SHAPE_SPHERE] = {"radius"},
+    [SHAPE_BOX] = {"size"},
+    [SHAPE_RECTANGLE] = {"size"},
+    [SHAPE_DISC] = {"radius"},
+    [SHAPE_CYLINDER] = {"radius", "height"},
+    [SHAPE_CONE] = {"radius", "top_radius", "height"},
+    [SHAPE_CAPSULE] = {"radius", "height"},
+    [SHAPE_ELLIPSOID] = {"radii"},
+    [SHAPE_MESH] = {"file", "scale"},
 };
 
 static int read_kind(JsonReader *json, const cJSON *object)
@@ -83,10 +83,35 @@ static Vec3 read_extent(JsonReader *json, const cJSON *object, ShapeKind kind)
     return vec3(radius, kind == SHAPE_SPHERE ? radius : 0, radius);
 }
 
+Shape read_shape(JsonReader *json, const cJSON *object, ShapeKind kind,
+                 const char *const *other_keys)
+{
+    g_autoptr(GPtrArray) keys = g_ptr_array_new();
+    for (const char *const *key = shape_keys[kind]; *key; key++)
+        g_ptr_array_add(keys, (void *)*key);
+    for (const char *const *key = other_keys; *key; key++)
+        g_ptr_array_add(keys, (void *)*key);
+    g_ptr_array_add(keys, NULL);
+    json_allow_keys(json, object, (const char *const *)keys->pdata);
+    return (Shape){kind, read_extent(json, object, kind)};
+}
+
+// The caster with the colour, strength and range that the object gives, where it gives them.
+static Caster styled(JsonReader *json, const cJSON *object, Caster caster)
+{
+    JsonRange strengths = {.min = 0, .max = MAX_STRENGTH};
+    caster.colour = read_colour(json, object, caster.colour);
+    caster.faintness =
+        1 - json_number(json, json_get(object, "strength"), strengths, 1 - caster.faintness);
+    caster.range = json_number(json, json_get(object, "range"), SCENE_LENGTHS, caster.range);
+    return caster;
+}
+
 static Caster read_caster(SceneReader *reader, const cJSON *object, ShapeKind kind)
 {
-    Caster caster = {.name = g_strdup(read_name(reader->json, object))};
-    caster.shape = (Shape){kind, read_extent(reader->json, object, kind)};
+    Caster caster = {.colour = DEFAULT_ALBEDO};
+    caster.shape = read_shape(reader->json, object, kind, (const char *[]){CASTER_KEYS, NULL});
+    caster.name = g_strdup(read_name(reader->json, object));
     caster.frame = read_frame(reader->json, object);
     caster.mesh = kind == SHAPE_MESH ? read_mesh_file(reader, object) : NULL;
     return caster;
@@ -97,6 +122,7 @@ static Caster placed(Caster caster, const char *prefix, const Frame *frame, doub
 {
     caster.name = prefix && caster.name ? g_strconcat(prefix, "/", caster.name, NULL) : NULL;
     caster.shape = shape_scaled(caster.shape, scale);
+    caster.range *= scale;
     caster.frame.origin = vec3_scale(caster.frame.origin, scale);
     caster.frame = frame_compose(frame, &caster.frame);
     return caster;
@@ -126,6 +152,7 @@ static void check_size(JsonReader *json, const cJSON *object, const Caster *cast
 static void add_caster(SceneReader *reader, const cJSON *object, Caster caster, GArray *casters)
 {
     add_name(reader, object, caster.name, (CasterRange){(int)casters->len, 1});
+    caster = styled(reader->json, object, caster);
     g_array_append_val(casters, caster);
     if (!reader->json->error)
         check_size(reader->json, object, &caster);
@@ -136,6 +163,7 @@ static void add_caster(SceneReader *reader, const cJSON *object, Caster caster, 
 static void place_scene(SceneReader *reader, const cJSON *object, GArray *casters)
 {
     JsonReader *json = reader->json;
+    json_allow_keys(json, object, (const char *[]){"file", "scale", CASTER_KEYS, NULL});
     const char *name = read_name(json, object);
     Frame frame = read_frame(json, object);
     double scale = json_number(json, json_get(object, "scale"), SCENE_LENGTHS, 1);
@@ -154,7 +182,6 @@ void read_casters(SceneReader *reader, const cJSON *list)
     for (const cJSON *object = json_elements(json, list); object && !json->error;
          object = object->next) {
         int kind = read_kind(json, object);
-        json_allow_keys(json, object, keys[kind]);
         if (kind == PLACED_SCENE)
             place_scene(reader, object, casters);
         else

@@ -44,13 +44,14 @@ static void read_taken_casters(SceneReader *reader, const cJSON *list, Receiver 
 
 static Receiver read_receiver(SceneReader *reader, const cJSON *object)
 {
-    static const char *const keys[] = {"name", "size", "casters", FRAME_KEYS, NULL};
+    static const char *const keys[] = {"name", "size", "casters", "colour", FRAME_KEYS, NULL};
     JsonReader *json = reader->json;
     json_allow_keys(json, object, keys);
     double size[] = {DEFAULT_SIZE, DEFAULT_SIZE};
     json_numbers(json, json_get(object, "size"), SCENE_LENGTHS, 2, size);
     Receiver receiver = {.size_x = size[0], .size_z = size[1], .frame = read_frame(json, object)};
     receiver.name = g_strdup(read_name(json, object));
+    receiver.colour = read_colour(json, object, DEFAULT_ALBEDO);
     if (json_get(object, "casters"))
         read_taken_casters(reader, json_get(object, "casters"), &receiver);
     return receiver;

@@ -26,6 +26,7 @@ typedef struct {
 
 void read_casters(SceneReader *reader, const cJSON *list);
 void read_receivers(SceneReader *reader, const cJSON *list);
+void read_lights(SceneReader *reader, const cJSON *root); // and "ambient" and "background"
 void read_camera(SceneReader *reader, const cJSON *object);
 
 // An object's "name", or NULL. The JSON owns it.
@@ -34,6 +35,14 @@ const char *read_name(JsonReader *json, const cJSON *object);
 // An object's "position", and its "rotation" or "rotation_deg".
 #define FRAME_KEYS "position", "rotation", "rotation_deg"
 Frame read_frame(JsonReader *json, const cJSON *object);
+
+// The shape that an object's own keys give. It may also have the NULL-terminated `other_keys`.
+Shape read_shape(JsonReader *json, const cJSON *object, ShapeKind kind,
+                 const char *const *other_keys);
+
+// An object's "colour", as an albedo.
+#define DEFAULT_ALBEDO vec3(0.8, 0.8, 0.8)
+Vec3 read_colour(JsonReader *json, const cJSON *object, Vec3 fallback);
 
 // What an object's "file" holds, or NULL after a fault. The reader keeps it.
 const Mesh *read_mesh_file(SceneReader *reader, const cJSON *object);

@@ -16,6 +16,7 @@ void scene_free(Scene *scene)
     }
     g_free(scene->casters);
     g_free(scene->receivers);
+    g_free(scene->lights);
     g_clear_pointer(&scene->meshes, g_ptr_array_unref);
     g_free(scene);
 }

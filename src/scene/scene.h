@@ -12,6 +12,11 @@ typedef struct {
     Shape shape; // for a mesh, `extent` is its scale along each axis
     Frame frame;
     const Mesh *mesh; // for SHAPE_MESH
+    Vec3 colour;      // linear RGB albedo
+
+    // The artist's, which blobs obey and the tracer doesn't. At 0 they change nothing.
+    double faintness; // 1 minus the shadow's strength
+    double range;     // the distance from the caster at which its shadow has faded out
 } Caster;
 
 // A rectangle in its frame's XZ plane, facing +Y. It occludes nothing.
@@ -21,7 +26,17 @@ typedef struct {
     Frame frame;
     int *casters; // indices of the casters that it takes, ascending, or NULL for all of them
     int caster_count;
+    Vec3 colour;
 } Receiver;
+
+// A glowing primitive, or a point. It casts no shadow.
+typedef struct {
+    bool is_point;
+    Shape shape; // unless it is a point
+    Frame frame;
+    Vec3 emission; // linear RGB: a shape's radiance, or a point's radiant intensity
+    double range;  // as a caster's
+} Light;
 
 // Plain data: code may fill one in by hand, and then releases what it put there itself.
 typedef struct {
@@ -29,6 +44,10 @@ typedef struct {
     int caster_count;
     Receiver *receivers;
     int receiver_count;
+    Light *lights;
+    int light_count;
+    Vec3 ambient;    // the radiance of the sky that casters occlude; above 0
+    Vec3 background; // the colour where nothing is seen
     Camera camera;
     GPtrArray *meshes; // owns the meshes of a scene that was read from a file
 } Scene;

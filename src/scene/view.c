@@ -191,3 +191,11 @@ ViewPoint view_point(const View *view, int x, int y)
                        hit.distance, piece.receiver ? piece.surface - scene->caster_count : NOTHING,
                        piece.receiver ? NOTHING : piece.surface};
 }
+
+int view_receiver(const View *view, int x, int y)
+{
+    if (view->receiver != VIEW_CAMERA)
+        return view->receiver;
+    int surface = view->pixels[(size_t)y * view->width + x].surface;
+    return MAX(surface - view->scene->caster_count, NOTHING);
+}

@@ -33,6 +33,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(View, view_free)
 
 ViewPoint view_point(const View *view, int x, int y);
 
+// Just that point's receiver, which is quicker.
+int view_receiver(const View *view, int x, int y);
+
 // The camera's ray through a pixel.
 Ray view_ray(const View *view, int x, int y);
 

@@ -1,4 +1,5 @@
 sources += files(
+  'colour.c',
   'cover.c',
   'estimate.c',
   'packets.c',

@@ -121,14 +121,24 @@ void plain_free(Plain *plain)
 
 static const Plain *plain_of(const Tracer *tracer)
 {
-    Plain *plain;
-#pragma omp critical(plain_of)
-    {
-        if (!tracer->plain)
-            ((Tracer *)tracer)->plain = plain_new(tracer);
-        plain = tracer->plain;
-    }
-    return plain;
+    Plain **plain = &((Tracer *)tracer)->plain;
+    if (g_once_init_enter(plain))
+        g_once_init_leave(plain, plain_new(tracer));
+    return *plain;
+}
+
+bool plain_blocks(const Tracer *tracer, const Group *group, Ray ray, double reach)
+{
+    if (tracer->caster_count == 0)
+        return false;
+    const Plain *plain = plain_of(tracer);
+    Query query = {.group = group, .ray = ray, .reach = reach};
+    embree_context_init(&query.context);
+    Vec3 origin = to_embree(plain, ray.origin);
+    struct RTCRay cast = embree_ray((Ray){origin, ray.direction}, INFINITY);
+    if (tree_in_range(origin))
+        embree_occluded1(plain->scene, &query.context, &cast);
+    return cast.tfar < 0;
 }
 
 double trace_hit(const Tracer *tracer, Ray ray)

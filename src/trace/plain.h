@@ -9,4 +9,7 @@
 double plain_count(const Tracer *tracer, const TraceSettings *settings, const Group *group,
                    Random *random, float *occlusion, uint64_t *rays);
 
+// Whether one of the group's casters lies on a ray from its surface, within `reach` steps.
+bool plain_blocks(const Tracer *tracer, const Group *group, Ray ray, double reach);
+
 void plain_free(Plain *plain);
