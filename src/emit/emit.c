@@ -1,6 +1,8 @@
 #include "emit/emit.h"
 
+#include "emit/blobs.h"
 #include "emit/models.h"
+#include "emit/shaders.h"
 
 const char *const target_names[] = {"c", "glsl", "hlsl", "metal", "wgsl", NULL};
 
@@ -31,7 +33,11 @@ static void emit_include(const Dialect *dialect, const ModelSet *models, const c
 void emit_files(const ModelSet *models, const EmitOptions *options, GHashTable *files)
 {
     const char *prefix = options->prefix ? options->prefix : "aofit";
-    for (const Dialect *dialect = dialects; dialect < dialects + DIALECT_COUNT; dialect++)
-        if (options->targets[dialect->target])
-            emit_include(dialect, models, prefix, files);
+    for (const Dialect *dialect = dialects; dialect < dialects + DIALECT_COUNT; dialect++) {
+        if (!options->targets[dialect->target])
+            continue;
+        emit_include(dialect, models, prefix, files);
+        emit_blob_include(dialect, models, prefix, files);
+        emit_shaders(dialect, models, prefix, files);
+    }
 }

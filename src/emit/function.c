@@ -207,20 +207,29 @@ static void add_parameter(GString *list, const char *parameter)
     g_string_append_printf(list, "%s%s", list->len ? ", " : "", parameter);
 }
 
+// Declares the struct that brings `count` inputs from `first` on, and gives its name.
+static const char *declare_struct(Writer *w, GString *list, EmitStruct from, int first, int count)
+{
+    const char *name = names_add(w->names, from.variable);
+    add_parameter(list, code_typed(w->code, from.type, name));
+    const char *const *members =
+        code_member_names(w->code, w->function->graph->inputs + first, count);
+    for (int i = 0; i < count; i++)
+        w->inputs[first + i] = code_format(w->code, "%s.%s", name, members[i]);
+    return name;
+}
+
 // Names the inputs and declares them in `list`. Gives the name of the `from` struct, if any.
 static const char *declare_inputs(Writer *w, GString *list)
 {
     const EmitFunction *function = w->function;
     const Graph *graph = function->graph;
     const char *from = NULL;
-    if (function->from.type) {
-        from = names_add(w->names, function->from.variable);
-        add_parameter(list, code_typed(w->code, function->from.type, from));
-        const char *const *members = code_member_names(w->code, graph->inputs, function->members);
-        for (int i = 0; i < function->members; i++)
-            w->inputs[i] = code_format(w->code, "%s.%s", from, members[i]);
-    }
-    for (int i = function->members; i < graph->input_count; i++) {
+    if (function->from.type)
+        from = declare_struct(w, list, function->from, 0, function->members);
+    if (function->also.type)
+        declare_struct(w, list, function->also, function->members, function->also_members);
+    for (int i = function->members + function->also_members; i < graph->input_count; i++) {
         w->inputs[i] = names_add(w->names, graph->inputs[i]);
         add_parameter(list, code_typed(w->code, w->code->dialect->float_type, w->inputs[i]));
     }
@@ -266,7 +275,7 @@ static void write_unused(Writer *w, const char *from)
             used[graph->nodes[n].index] = true;
     if (from && !memchr(used, true, w->function->members))
         code_line(w->code, 1, "(void)%s;", from);
-    for (int i = w->function->members; i < graph->input_count; i++)
+    for (int i = w->function->members + w->function->also_members; i < graph->input_count; i++)
         if (!used[i])
             code_line(w->code, 1, "(void)%s;", w->inputs[i]);
 }

@@ -24,6 +24,9 @@ typedef struct {
     // struct, declared with those inputs' names.
     EmitStruct from;
     int members;
+    // The next `also_members` may arrive in a second.
+    EmitStruct also;
+    int also_members;
 
     // The outputs are returned in a `to` struct, declared by emit_output_struct. With none, an
     // output without a name is returned and the others are out parameters, after the inputs.

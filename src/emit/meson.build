@@ -1,8 +1,10 @@
 sources += files(
+  'blobs.c',
   'code.c',
   'dialect.c',
   'emit.c',
   'function.c',
   'models.c',
   'names.c',
+  'shaders.c',
 )

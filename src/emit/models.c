@@ -69,14 +69,17 @@ static const char **write_macros(Code *code, const Model *model, Names *taken)
     return macros;
 }
 
-static void write_stages(Code *code, const Model *model, const char *name,
-                         const char *const *macros)
+static void write_stages(Code *code, const Model *model, const char *const *macros, bool vertex,
+                         bool pixel)
 {
+    const char *name = code_format(code, "$p_%s", model->name);
     const Stages *stages = &model->formula->stages;
     EmitStruct blob = {code_format(code, "%s_blob", name), "blob"};
     EmitStruct values = {code_format(code, "%s_values", name), "values"};
-    code_add(code, "\n");
-    emit_output_struct(code, blob.type, stages->setup);
+    if (vertex) {
+        code_add(code, "\n");
+        emit_output_struct(code, blob.type, stages->setup);
+    }
     code_add(code, "\n");
     emit_output_struct(code, values.type, stages->vertex);
 
@@ -88,7 +91,7 @@ static void write_stages(Code *code, const Model *model, const char *name,
         {code_format(code, "%s_pixel", name), stages->pixel, model->coefficients, macros,
          .half = true, .from = values, .members = stages->vertex->output_count},
     };
-    for (size_t i = 0; i < G_N_ELEMENTS(functions); i++) {
+    for (int i = vertex ? 0 : 2; i < (pixel ? 3 : 2); i++) {
         code_add(code, "\n");
         emit_function(code, &functions[i]);
     }
@@ -145,7 +148,13 @@ void emit_models(Code *code, const ModelSet *models)
         write_comment(code, model);
         g_autofree const char **macros =
             code->dialect->target == TARGET_C ? write_macros(code, model, macro_names) : NULL;
-        write_stages(code, model, name, macros);
+        write_stages(code, model, macros, true, true);
         write_one_call(code, model, name);
     }
+}
+
+void emit_model_stages(Code *code, const Model *model, bool vertex, bool pixel)
+{
+    write_comment(code, model);
+    write_stages(code, model, NULL, vertex, pixel);
 }

@@ -12,3 +12,6 @@
 // A puff's vertex function takes x and y, and its pixel function also takes gap and alpha.
 // emit_output_members gives the members' names.
 void emit_models(Code *code, const ModelSet *models);
+
+// Just what a vertex shader needs of one model, or a pixel shader, or both.
+void emit_model_stages(Code *code, const Model *model, bool vertex, bool pixel);

@@ -114,6 +114,23 @@ bool gl_frame_new(int width, int height, GError **error)
     return true;
 }
 
+static void delete_buffer(GLenum attachment)
+{
+    GLint buffer = 0;
+    glGetFramebufferAttachmentParameteriv(GL_FRAMEBUFFER, attachment,
+                                          GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME, &buffer);
+    glDeleteRenderbuffers(1, &(GLuint){buffer});
+}
+
+void gl_frame_delete(void)
+{
+    GLint frame = 0;
+    glGetIntegerv(GL_FRAMEBUFFER_BINDING, &frame);
+    delete_buffer(GL_COLOR_ATTACHMENT0);
+    delete_buffer(GL_DEPTH_ATTACHMENT);
+    glDeleteFramebuffers(1, &(GLuint){frame});
+}
+
 bool gl_check(GError **error)
 {
     GLenum code = glGetError();

@@ -20,6 +20,8 @@ GLuint gl_program_new(const char *vertex, const char *fragment, GError **error);
 
 // Makes a frame of float RGBA with a depth buffer, binds it and sets the viewport to all of it.
 bool gl_frame_new(int width, int height, GError **error);
+// Releases the frame that is bound.
+void gl_frame_delete(void);
 
 // Fails if any call since the last check did.
 bool gl_check(GError **error);

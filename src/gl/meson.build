@@ -1,4 +1,5 @@
 sources += files(
+  'blob_pass.c',
   'context.c',
 )
 # libepoxy opens the driver's libraries on first use, so linking it costs no start-up time.

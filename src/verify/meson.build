@@ -1,4 +1,5 @@
 sources += files(
+  'breakdown.c',
   'draw.c',
   'limits.c',
   'motion.c',

@@ -1,0 +1,154 @@
+#include <stdio.h>
+
+#include "cli/batch.h"
+#include "cli/console.h"
+#include "cli/model_options.h"
+#include "cli/view_options.h"
+#include "gl/blob_pass.h"
+#include "image/file.h"
+#include "runtime/canvas.h"
+#include "runtime/raster.h"
+#include "scene/lighting.h"
+#include "scene/read.h"
+#include "verify/breakdown.h"
+
+enum { MEASURED_PIXELS = 256 * 256 };
+
+typedef struct {
+    ViewOptions view;
+    Family family;
+    Precision precision;
+    double cutoff;
+    bool gl, colour, no_shadows, no_lights, measure;
+    GlBlobPass gl_blobs;
+} Request;
+
+// One line of JSON. The errors come from the same view with fewer pixels.
+static bool print_measures(const Request *request, const char *path, const View *view,
+                           const BlobSet *blobs, Coverage coverage, GError **error)
+{
+    double scale = fmin(sqrt((double)MEASURED_PIXELS / view->width / view->height), 1);
+    g_autoptr(View) small = view_new(view->scene, view->receiver, (int)ceil(view->width * scale),
+                                     (int)ceil(view->height * scale));
+    g_auto(ProgressBar) bar = console_progress(path);
+    Breakdown errors;
+    if (!breakdown_measure(small, &request->family, request->precision, request->cutoff, &errors,
+                           &bar.progress, error))
+        return false;
+    g_autoptr(cJSON) line = cJSON_CreateObject();
+    g_autofree char *name = g_utf8_make_valid(path, -1);
+    cJSON_AddStringToObject(line, "scene", name);
+    cJSON_AddStringToObject(line, "family", request->family.name);
+    json_add_float(line, "cutoff", request->cutoff);
+    cJSON_AddNumberToObject(line, "blobs", blobs->count);
+    json_add_float(line, "overdraw", coverage_overdraw(coverage));
+    json_add_float(line, "rmse", errors.total);
+    json_add_float(line, "rmse_multiplying", errors.multiplying);
+    json_add_float(line, "rmse_models", errors.models);
+    json_add_float(line, "rmse_cutoff", errors.cutoff);
+    g_autofree char *text = cJSON_PrintUnformatted(line);
+    puts(text);
+    return true;
+}
+
+static bool shade_view(const Request *request, const char *path, const View *view,
+                       const char *output, GError **error)
+{
+    bool lit = request->colour && !request->no_lights;
+    BlobSettings settings = {request->cutoff, !request->no_shadows, lit, view->receiver};
+    // The GPU does its own set-up, but this also finds the pairs, and any model that is missing.
+    g_autoptr(BlobSet) blobs = blobs_new(view->scene, &request->family, &settings, error);
+    if (!blobs) {
+        g_prefix_error(error, "%s: ", path);
+        return false;
+    }
+    g_autoptr(Image) image = request->colour ? lighting_opaque(view, lit) : canvas_white(view);
+    Coverage coverage = {0};
+    if (!request->gl)
+        coverage = raster_draw(blobs, request->precision, view, image);
+    else if (!gl_blob_draw(&request->gl_blobs, view, blobs->pairs, request->cutoff, image, error))
+        return false;
+    if (lit)
+        lighting_add_lamps(view, image);
+    if (!(request->colour ? image_write_colour : image_write)(image, output, error))
+        return false;
+
+    if (request->gl)
+        console_note("%s: %d %s blobs, on %s", output, blobs->count, request->family.name,
+                     glGetString(GL_RENDERER));
+    else
+        console_note("%s: %d %s blobs, overdraw %.2f", output, blobs->count, request->family.name,
+                     coverage_overdraw(coverage));
+    return !request->measure || print_measures(request, path, view, blobs, coverage, error);
+}
+
+static bool shade_scene(const char *path, const char *output, void *data, GError **error)
+{
+    const Request *request = data;
+    g_autoptr(Scene) scene = image_check_output(output, error) ? scene_read(path, error) : NULL;
+    if (!scene)
+        return false;
+    if (scene->receiver_count == 0)
+        return fail_input(error, "%s: the scene has no receivers; add one", path);
+    g_autoptr(View) view = view_options_apply(&request->view, scene, path, error);
+    return view && shade_view(request, path, view, output, error);
+}
+
+static GlContext *start_gl(Request *request, GError **error)
+{
+    g_autoptr(GlContext) context = gl_context_new(error);
+    if (!context)
+        return NULL;
+    g_auto(GlBlobCode) code = gl_blob_code(&request->family, request->precision != PRECISION_FLOAT);
+    return gl_blob_pass_init(&request->gl_blobs, &code, error) ? g_steal_pointer(&context) : NULL;
+}
+
+static bool run(char **arguments, GError **error)
+{
+    Request request = {.cutoff = BLOB_DEFAULT_CUTOFF};
+    ModelOptions modelling;
+    int threads = 0;
+    view_options_init(&request.view);
+    model_options_init(&modelling);
+    const Option own[] = {
+        {"gl", 0, NULL, "Run the emitted GLSL, through EGL", .flag = &request.gl},
+        {"cutoff", 0, "C", "End each blob where its effect falls below C (default: 1/255)",
+         .number = &request.cutoff, .min = 0, .max = 0.5},
+        {"colour", 0, NULL, "Draw the lit scene in colour instead", .flag = &request.colour},
+        {"no-shadows", 0, NULL, "Leave out the casters' blobs", .flag = &request.no_shadows},
+        {"no-lights", 0, NULL, "Leave out the lights", .flag = &request.no_lights},
+        {"measure", 0, NULL, "Also print overdraw, and the error and its causes, as JSON",
+         .flag = &request.measure},
+        options_threads(&threads),
+        {0},
+    };
+    const Option *const tables[] = {request.view.table, modelling.table, own, NULL};
+    g_auto(GStrv) scenes = options_parse(&shade_command, arguments, tables, 1, G_MAXINT, error);
+    if (!scenes)
+        return false;
+    if (request.measure && (request.gl || request.colour || request.no_shadows))
+        return fail_input(error, "--measure is of the CPU reference's AO image; it can't go with "
+                                 "--gl, --colour or --no-shadows");
+    options_use_threads(threads);
+    request.precision = model_options_precision(&modelling);
+    g_autoptr(ModelSet) models = model_options_apply(&modelling, &request.family, error);
+    g_autoptr(GlContext) context = models && request.gl ? start_gl(&request, error) : NULL;
+    return models && (context || !request.gl) &&
+           batch_run(scenes, request.view.output, ".exr", shade_scene, &request, error);
+}
+
+const Command shade_command = {
+    .name = "shade",
+    .operands = "SCENE... -o IMAGE",
+    .summary = "Draw a scene as the runtime shaders would",
+    .details =
+        "It draws what aofit trace does, but with blobs: by their CPU reference, or with --gl by\n"
+        "the shaders themselves. Overdraw is how often the pixel shader runs on each pixel of a\n"
+        "receiver; a larger --cutoff lowers it.\n\n"
+        "Examples:\n"
+        "  aofit shade room.json -o room.png\n"
+        "  aofit shade room.json --colour --gl -o lit.png\n"
+        "  aofit shade room.json --receiver floor --half --cutoff 0.025 --measure -o floor.exr\n"
+        "  aofit shade scenes/*.json -o 'shaded/{name}.png'\n",
+    .run = run,
+};

@@ -1,0 +1,36 @@
+// The blob pass as a game would run it: the emitted GLSL does the set-up, by transform feedback,
+// and then draws every blob in one instanced call. All of it needs a current GlContext.
+#pragma once
+
+#include "gl/context.h"
+#include "image/image.h"
+#include "model/family.h"
+#include "runtime/pairs.h"
+#include "scene/view.h"
+
+// What the pass runs. Tests change it, to see that they notice.
+typedef struct {
+    char *setup, *vertex, *fragment; // whole shaders
+    GLenum blend_source, blend_frame;
+} GlBlobCode;
+
+// With `half`, the models are mediump, which a driver may run in any precision from half up.
+GlBlobCode gl_blob_code(const Family *family, bool half);
+void gl_blob_code_clear(GlBlobCode *code);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GlBlobCode, gl_blob_code_clear)
+
+// Plain data: the context owns the programs.
+typedef struct {
+    GLuint setup, backdrop, draw;
+    GLenum blend_source, blend_frame;
+} GlBlobPass;
+
+bool gl_blob_pass_init(GlBlobPass *pass, const GlBlobCode *code, GError **error);
+
+// An array of the Blobs that an array of Pairs gives, with positions from `origin`.
+GArray *gl_blob_setup(const GlBlobPass *pass, const Scene *scene, const GArray *pairs,
+                      double cutoff, Vec3 origin);
+
+// Multiplies the grey or RGB of `image`, a frame of `view`, by the blobs of an array of Pairs.
+bool gl_blob_draw(const GlBlobPass *pass, const View *view, const GArray *pairs, double cutoff,
+                  Image *image, GError **error);

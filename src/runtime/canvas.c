@@ -1,0 +1,25 @@
+#include "runtime/canvas.h"
+
+Image *canvas_white(const View *view)
+{
+    Image *image = image_new(view->width, view->height, 2);
+#pragma omp parallel for
+    for (int y = 0; y < view->height; y++) {
+        for (int x = 0; x < view->width; x++) {
+            float *pixel = image_pixel(image, x, y);
+            pixel[0] = 1;
+            pixel[1] = view_receiver(view, x, y) >= 0;
+        }
+    }
+    return image;
+}
+
+Image *canvas_depth(const View *view)
+{
+    Image *image = image_new(view->width, view->height, 1);
+#pragma omp parallel for
+    for (int y = 0; y < view->height; y++)
+        for (int x = 0; x < view->width; x++)
+            *image_pixel(image, x, y) = view_point(view, x, y).depth;
+    return image;
+}
