@@ -59,31 +59,22 @@ static const char *constant_name(Code *code, const char *group, const char *name
     return code_format(code, "$P_%s_%s", group, capitals);
 }
 
-static void write_constant(Code *code, const char *name, const char *value, const char *comment)
-{
-    if (!code->dialect->has_preprocessor)
-        code_add(code, "const %s = %s;", name, value);
-    else
-        code_add(code, *value == '-' ? "#define %s (%s)" : "#define %s %s", name, value);
-    code_add(code, "%s%s\n", comment ? " // " : "", comment ? comment : "");
-}
-
 static void write_constants(Code *code)
 {
     code_add(code, "\n// Shapes, and what a caster's extent holds for each. An axis is along Y.\n");
-    write_constant(code, "$P_SHAPE_POINT", number(code, BLOB_POINT), "nothing; only for a light");
+    code_constant(code, "$P_SHAPE_POINT", number(code, BLOB_POINT), "nothing; only for a light");
     for (int kind = 0; kind < PRIMITIVE_COUNT; kind++)
-        write_constant(code, constant_name(code, "SHAPE", shape_names[kind]), number(code, kind),
-                       extents[kind]);
+        code_constant(code, constant_name(code, "SHAPE", shape_names[kind]), number(code, kind),
+                      extents[kind]);
     code_add(code, "\n// Models: 4 times the shape, plus the pose.\n");
-    write_constant(code, "$P_MODEL_DISTANT", code_format(code, "%d", BLOB_DISTANT),
-                   "a point light, or a light that is far above the receiver");
+    code_constant(code, "$P_MODEL_DISTANT", code_format(code, "%d", BLOB_DISTANT),
+                  "a point light, or a light that is far above the receiver");
     for (const Row *row = rows; row < rows + ROW_COUNT; row++)
-        write_constant(code, constant_name(code, "MODEL", row->name),
-                       code_format(code, "%d", blob_model_number(row)), NULL);
+        code_constant(code, constant_name(code, "MODEL", row->name),
+                      code_format(code, "%d", blob_model_number(row)), NULL);
     code_add(code, "\n");
-    write_constant(code, "$P_BLOB_PARTS", code_format(code, "%d", FAMILY_MAX_PLACEMENTS),
-                   "the most blobs that one pair can give");
+    code_constant(code, "$P_BLOB_PARTS", code_format(code, "%d", FAMILY_MAX_PLACEMENTS),
+                  "the most blobs that one pair can give");
 }
 
 static const char *type_of(Code *code, const Record *record)
@@ -102,14 +93,7 @@ static void write_record(Code *code, const Record *record)
         code_add(code, "//   %-11s %s\n", field->name, field->meaning);
     const char *type = type_of(code, record);
     code_struct(code, type, members, record->size);
-
-    int bytes = record->size * (int)sizeof(float);
-    if (code->dialect->target == TARGET_C)
-        code_line(code, 0, "typedef char %s_has_%d_bytes[sizeof(%s) == %d ? 1 : -1];", type, bytes,
-                  type, bytes);
-    if (code->dialect->target == TARGET_METAL)
-        code_line(code, 0, "static_assert(sizeof(%s) == %d, \"the layout that C has\");", type,
-                  bytes);
+    code_assert_size(code, type, record->size * (int)sizeof(float));
 }
 
 static EmitStruct struct_of(Code *code, const Record *record)

@@ -191,3 +191,22 @@ void code_struct(Code *code, const char *type, const char *const *names, int cou
     code_add(code, "}%s%s%s\n", is_c ? " " : "", is_c ? type : "",
              dialect->types_follow ? "" : ";");
 }
+
+void code_assert_size(Code *code, const char *type, int bytes)
+{
+    if (code->dialect->target == TARGET_C)
+        code_line(code, 0, "typedef char %s_has_%d_bytes[sizeof(%s) == %d ? 1 : -1];", type, bytes,
+                  type, bytes);
+    if (code->dialect->target == TARGET_METAL)
+        code_line(code, 0, "static_assert(sizeof(%s) == %d, \"the layout that C has\");", type,
+                  bytes);
+}
+
+void code_constant(Code *code, const char *name, const char *value, const char *comment)
+{
+    if (!code->dialect->has_preprocessor)
+        code_add(code, "const %s = %s;", name, value);
+    else
+        code_add(code, *value == '-' ? "#define %s (%s)" : "#define %s %s", name, value);
+    code_add(code, "%s%s\n", comment ? " // " : "", comment ? comment : "");
+}

@@ -56,6 +56,12 @@ void code_begin_function(Code *code, const char *type, const char *name, const c
 // placeholder, since most languages demand it.
 void code_struct(Code *code, const char *type, const char *const *names, int count);
 
+// Where the language can check it, that a struct is this large.
+void code_assert_size(Code *code, const char *type, int bytes);
+
+// A named number outside any function. `comment` may be NULL.
+void code_constant(Code *code, const char *name, const char *value, const char *comment);
+
 // What a struct's members are called, in order, then NULL.
 const char *const *code_member_names(Code *code, const char *const *names, int count);
 

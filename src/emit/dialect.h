@@ -15,16 +15,18 @@ typedef enum {
 
 typedef struct {
     Target target;
-    const char *ending;   // of a file's name: ".glsl"
-    const char *preamble; // of the models' file: how to use it, $p_half, and helpers
     bool has_preprocessor;
     bool types_follow; // `let x: f32` and `fn f() -> f32`, not `float x` and `float f()`
+    bool calls_widen;  // some compiler's built-ins give a float for a half
+    HalfStyle half_style;
+
+    const char *ending;   // of a file's name: ".glsl"
+    const char *preamble; // of the models' file: how to use it, $p_half, and helpers
 
     const char *float_type, *half_type;
     const char *float_suffix; // of a literal
     const char *to_float;     // a conversion, written as a call; "" if none is needed
     const char *to_half;
-    HalfStyle half_style;
 
     const char *function_start; // before a definition
     const char *out_parameter;  // a format: the type, then the name
@@ -34,7 +36,6 @@ typedef struct {
     // A built-in function is `calls[op]`, or else its name in formulas between these two.
     const char *call_start, *call_end;
     const char *calls[OP_COUNT];
-    bool calls_widen; // some compiler's built-ins give a float for a half
 } Dialect;
 
 // The first five are by Target. WGSL has no preprocessor, so f16 is a dialect with its own file.

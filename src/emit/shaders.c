@@ -29,7 +29,7 @@ typedef struct {
 
 #define TINT "(tint.light_r, tint.light_g, tint.light_b, tint.shadow);\n}\n"
 
-static const char glsl_start[] =
+const char emit_glsl_start[] =
     "precision highp float;\n"
     "precision highp int;\n"
     "\n"
@@ -274,7 +274,7 @@ static void write_file(const Dialect *dialect, const Family *family, BlobParts p
     g_autoptr(Code) code = code_new(dialect, prefix);
     code_add(code, "%s", is_glsl ? "#version 300 es\n" : "");
     write_introduction(code, family);
-    code_add(code, "%s", is_glsl ? glsl_start : "");
+    code_add(code, "%s", is_glsl ? emit_glsl_start : "");
     write_functions(code, family, parts);
 
     code_add(code, "\n// ---- Entry points ----\n\n");

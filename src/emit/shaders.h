@@ -9,3 +9,7 @@ void emit_family_shaders(const Dialect *dialect, const Family *family, const cha
                          GHashTable *files);
 void emit_shaders(const Dialect *dialect, const ModelSet *models, const char *prefix,
                   GHashTable *files);
+
+// The start of every whole GLSL shader. It defines $P_AT(location), $P_BLOCK and $P_VERTEX, which
+// differ between OpenGL and Vulkan.
+extern const char emit_glsl_start[];

@@ -2,6 +2,7 @@
 
 #include "emit/blobs.h"
 #include "emit/shaders.h"
+#include "gl/draw.h"
 #include "runtime/canvas.h"
 
 typedef struct {
@@ -61,23 +62,15 @@ static char *setup_shader(const Family *family)
     return g_strdup(code->text->str);
 }
 
-static char *draw_shader(GHashTable *files, const Family *family, const char *stage, bool half)
-{
-    g_autofree char *name = g_strdup_printf("aofit_draw_%s.%s", family->name, stage);
-    GBytes *bytes = g_hash_table_lookup(files, name);
-    GString *text = g_string_new_len(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
-    if (half)
-        g_string_replace(text, "\n", "\n#define AOFIT_HALF\n", 1);
-    return g_string_free(text, FALSE);
-}
-
 GlBlobCode gl_blob_code(const Family *family, bool half)
 {
     g_autoptr(GHashTable) files =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
     emit_family_shaders(&dialects[TARGET_GLSL], family, "aofit", files);
-    return (GlBlobCode){setup_shader(family), draw_shader(files, family, "vert", half),
-                        draw_shader(files, family, "frag", half), GL_DST_COLOR,
+    g_autofree char *vertex = g_strdup_printf("aofit_draw_%s.vert", family->name);
+    g_autofree char *fragment = g_strdup_printf("aofit_draw_%s.frag", family->name);
+    return (GlBlobCode){setup_shader(family), gl_shader_text(files, vertex, half),
+                        gl_shader_text(files, fragment, half), GL_DST_COLOR,
                         GL_ONE_MINUS_SRC_ALPHA};
 }
 
@@ -110,34 +103,6 @@ bool gl_blob_pass_init(GlBlobPass *pass, const GlBlobCode *code, GError **error)
     return gl_check(error);
 }
 
-static GLuint buffer_new(GLenum target, const void *data, size_t size)
-{
-    GLuint buffer = 0;
-    glGenBuffers(1, &buffer);
-    glBindBuffer(target, buffer);
-    glBufferData(target, (GLsizeiptr)size, data, data ? GL_STREAM_DRAW : GL_STREAM_READ);
-    return buffer;
-}
-
-// Draws an instance for each of the records, which arrive as rows of four floats.
-static void draw_instances(GLenum mode, int vertices, const void *records, int rows_each, int count)
-{
-    const int row_bytes = 4 * sizeof(float);
-    GLuint array = 0;
-    glGenVertexArrays(1, &array);
-    glBindVertexArray(array);
-    GLuint buffer = buffer_new(GL_ARRAY_BUFFER, records, (size_t)count * rows_each * row_bytes);
-    for (int i = 0; i < rows_each; i++) {
-        glEnableVertexAttribArray(i);
-        glVertexAttribPointer(i, 4, GL_FLOAT, GL_FALSE, rows_each * row_bytes,
-                              GINT_TO_POINTER(i * row_bytes)); // NOLINT(performance-no-int-to-ptr)
-        glVertexAttribDivisor(i, 1);
-    }
-    glDrawArraysInstanced(mode, 0, vertices, count);
-    glDeleteVertexArrays(1, &array);
-    glDeleteBuffers(1, &buffer);
-}
-
 GArray *gl_blob_setup(const GlBlobPass *pass, const Scene *scene, const GArray *pairs,
                       double cutoff, Vec3 origin)
 {
@@ -152,13 +117,13 @@ GArray *gl_blob_setup(const GlBlobPass *pass, const Scene *scene, const GArray *
                                   pairs_receiver_record(&scene->receivers[pair.receiver], origin)};
     }
     size_t count = (size_t)pairs->len * FAMILY_MAX_PLACEMENTS;
-    GLuint results = buffer_new(GL_TRANSFORM_FEEDBACK_BUFFER, NULL, count * sizeof(Blob));
+    GLuint results = gl_buffer_new(GL_TRANSFORM_FEEDBACK_BUFFER, NULL, count * sizeof(Blob));
     glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, results);
     glUseProgram(pass->setup);
     glUniform1f(glGetUniformLocation(pass->setup, "cutoff"), cutoff);
     glEnable(GL_RASTERIZER_DISCARD);
     glBeginTransformFeedback(GL_POINTS);
-    draw_instances(GL_POINTS, FAMILY_MAX_PLACEMENTS, records, PAIR_ROWS, (int)pairs->len);
+    gl_draw_instances(GL_POINTS, FAMILY_MAX_PLACEMENTS, records, PAIR_ROWS, (int)pairs->len);
     glEndTransformFeedback();
     glDisable(GL_RASTERIZER_DISCARD);
 
@@ -231,7 +196,7 @@ static GLuint use_lens(const Lens *lens)
     }
     const Frame *f = &centred.frame;
     glFrontFace(vec3_dot(vec3_cross(f->x, f->y), f->z) > 0 ? GL_CW : GL_CCW);
-    GLuint buffer = buffer_new(GL_UNIFORM_BUFFER, matrix, sizeof matrix);
+    GLuint buffer = gl_buffer_new(GL_UNIFORM_BUFFER, matrix, sizeof matrix);
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, buffer);
     return buffer;
 }
@@ -247,13 +212,7 @@ static void draw_backdrop(const GlBlobPass *pass, const Lens *lens, const Image 
             image_pixel(pixels, x, y)[3] = window_depth(lens, *image_pixel(depth, x, y));
         }
     }
-    GLuint texture = 0;
-    glGenTextures(1, &texture);
-    glBindTexture(GL_TEXTURE_2D, texture);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, image->width, image->height, 0, GL_RGBA, GL_FLOAT,
-                 pixels->samples);
+    GLuint texture = gl_texture_new(pixels);
     glUseProgram(pass->backdrop);
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_ALWAYS);
@@ -280,7 +239,7 @@ static void draw_blobs(const GlBlobPass *pass, const Lens *lens, const GArray *b
     glEnable(GL_CULL_FACE);
     glEnable(GL_BLEND);
     glBlendFuncSeparate(pass->blend_source, pass->blend_frame, GL_ZERO, GL_ONE);
-    draw_instances(GL_TRIANGLE_STRIP, 4, blobs->data, BLOB_ROWS, (int)blobs->len);
+    gl_draw_instances(GL_TRIANGLE_STRIP, 4, blobs->data, BLOB_ROWS, (int)blobs->len);
     glDisable(GL_BLEND);
     glDisable(GL_CULL_FACE);
     glDisable(GL_POLYGON_OFFSET_FILL);

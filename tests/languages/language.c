@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "gl/context.h"
+#include "gl/draw.h"
 #include "support/support.h"
 
 #define STRICT "-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wdouble-promotion -Werror"
@@ -109,6 +109,7 @@ static void draw(const Language *language, const char *program, const float *arg
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(GlContext) context = context_for(language);
+    assert_non_null(context);
     g_autofree char *cover =
         g_strconcat(language->opening,
                     "void main() { gl_Position = vec4(gl_VertexID & 1, gl_VertexID >> 1, "
@@ -118,13 +119,8 @@ static void draw(const Language *language, const char *program, const float *arg
     assert_no_error(error);
     assert_true(gl_frame_new(CALL_SAMPLES, count, NULL));
 
-    GLuint texture = 0, vertices = 0;
-    glGenTextures(1, &texture);
-    glBindTexture(GL_TEXTURE_2D, texture);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_R32F, CALL_SAMPLES * CALL_MAX_ARGUMENTS, count, 0, GL_RED,
-                 GL_FLOAT, arguments);
+    gl_texture_new(&(Image){CALL_SAMPLES * CALL_MAX_ARGUMENTS, count, 1, (float *)arguments});
+    GLuint vertices = 0;
     glGenVertexArrays(1, &vertices);
     glBindVertexArray(vertices);
     glDrawArrays(GL_TRIANGLES, 0, 3);
