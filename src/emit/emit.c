@@ -33,11 +33,14 @@ static void emit_include(const Dialect *dialect, const ModelSet *models, const c
 void emit_files(const ModelSet *models, const EmitOptions *options, GHashTable *files)
 {
     const char *prefix = options->prefix ? options->prefix : "aofit";
+    ModelSet occlusion = model_set_occlusion(models);
     for (const Dialect *dialect = dialects; dialect < dialects + DIALECT_COUNT; dialect++) {
         if (!options->targets[dialect->target])
             continue;
         emit_include(dialect, models, prefix, files);
-        emit_blob_include(dialect, models, prefix, files);
-        emit_shaders(dialect, models, prefix, files);
+        if (occlusion.count == 0)
+            continue;
+        emit_blob_include(dialect, &occlusion, prefix, files);
+        emit_shaders(dialect, &occlusion, prefix, files);
     }
 }
