@@ -47,7 +47,7 @@ static GStrv read_request(char **arguments, Request *request, GError **error)
         {"crop", 0, "WxH+X+Y", "Compare only this block, from the top left",
          .text = &request->crop},
         {"diff", 0, "IMAGE", "Draw both images and their signed error", .text = &request->diff},
-        {"range", 0, "E", "End the error's colour scale here (default: past the maximum)",
+        {"range", 0, "E", "End the error's colour scale here (default: past 99% of it)",
          .number = &request->range, .min = 1e-9, .max = 1e9},
         {"json", 0, NULL, "Print JSON", .flag = &request->json},
         CAPTURE_OPTIONS(request->options.a, "a", "A"),

@@ -115,7 +115,7 @@ bool comparison_write_picture(const Comparison *c, double range, const char *pat
     const Panel panels[] = {
         {c->a->image, kind, a_label, 0},
         {c->b->image, kind, b_label, 0},
-        {d->map, PANEL_ERROR, error_label, range > 0 ? range : palette_round_range(d->max)},
+        {d->map, PANEL_ERROR, error_label, range > 0 ? range : palette_round_range(d->p99)},
     };
     return sheet_write(panels, 3, 3, path, error);
 }

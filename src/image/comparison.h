@@ -29,6 +29,6 @@ void comparison_free(Comparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)
 
 // Writes A, B and their signed error side by side. The comparison must have a map. The error's
-// scale ends at `range`, or if that is 0 at a round number that covers the maximum.
+// scale ends at `range`, or if that is 0 at a round number that covers 99% of it.
 bool comparison_write_picture(const Comparison *comparison, double range, const char *path,
                               GError **error);

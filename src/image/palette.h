@@ -7,7 +7,7 @@
 typedef uint32_t Colour;
 
 enum {
-    COLOUR_LEFT_OUT = 0x56626e,  // a pixel that wasn't compared
+    COLOUR_LEFT_OUT = 0x86a38f,  // not compared: a green that no shadow or error can be taken for
     COLOUR_NOT_FINITE = 0xff00ff // NaN or infinity
 };
 

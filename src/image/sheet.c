@@ -6,7 +6,13 @@
 #include "image/file.h"
 #include "image/palette.h"
 
-enum { SMALLEST_PANEL = 256, LARGEST_PANEL = 2048, PAPER = 0xffffff, INK = 0x20262c };
+enum {
+    SMALLEST_PANEL = 256,
+    LARGEST_PANEL = 2048,
+    PAPER = 0xffffff,
+    INK = 0x20262c,
+    BORDER = 0x9aa1a8
+};
 
 // Panels of one size, and the picture that they are drawn on. Lengths are in pixels.
 typedef struct {
@@ -111,7 +117,7 @@ static void draw_panel(const Sheet *sheet, const Panel *panel, int left, int top
     draw_label(sheet, left, top + sheet->em, panel->label);
     top += sheet->em * 3 / 2;
     fill(sheet->canvas, (ImageRegion){left - 1, top - 1, sheet->width + 2, sheet->height + 2},
-         COLOUR_LEFT_OUT);
+         BORDER);
     for (int y = 0; y < sheet->height; y++)
         for (int x = 0; x < sheet->width; x++)
             draw_pixel(sheet, panel, x, y, image_pixel(sheet->canvas, left + x, top + y));
