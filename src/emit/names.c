@@ -57,7 +57,6 @@ static const char reserved_pattern[] =
 
 struct Names {
     const char *prefix;
-    GRegex *reserved;
     GHashTable *taken;
     int temporaries;
 };
@@ -65,24 +64,24 @@ struct Names {
 Names *names_new(const char *prefix)
 {
     Names *names = g_new(Names, 1);
-    *names = (Names){.prefix = prefix,
-                     .reserved = g_regex_new(reserved_pattern, 0, 0, NULL),
-                     .taken = g_hash_table_new(NULL, NULL)};
+    *names = (Names){.prefix = prefix, .taken = g_hash_table_new(NULL, NULL)};
     return names;
 }
 
 void names_free(Names *names)
 {
-    g_regex_unref(names->reserved);
     g_hash_table_unref(names->taken);
     g_free(names);
 }
 
 static bool is_reserved(const Names *names, const char *name)
 {
+    static GRegex *pattern;
+    if (g_once_init_enter(&pattern))
+        g_once_init_leave(&pattern, g_regex_new(reserved_pattern, 0, 0, NULL));
     g_autofree char *word = g_strconcat(" ", name, " ", NULL);
     bool ours = g_str_has_prefix(name, names->prefix) && name[strlen(names->prefix)] == '_';
-    return ours || strstr(reserved_words, word) || g_regex_match(names->reserved, name, 0, NULL);
+    return ours || strstr(reserved_words, word) || g_regex_match(pattern, name, 0, NULL);
 }
 
 // Whether a name is one that headers and engines might define, as PI, I and Buffer are, and R
