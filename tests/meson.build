@@ -21,12 +21,15 @@ test_names = [
   'base/base',
   'cli/compare',
   'cli/help',
+  'cli/shade',
+  'emit/blobs',
   'emit/count',
   'emit/run',
   'emit/text',
   'fit/solve',
   'formula/evaluate',
   'formula/parse',
+  'gl/blob_pass',
   'gl/context',
   'image/capture',
   'image/difference',
@@ -34,7 +37,10 @@ test_names = [
   'model/family',
   'pipeline/build',
   'report/page',
+  'runtime/raster',
+  'runtime/setup',
   'scene/shape',
+  'trace/colour',
 ]
 
 foreach name : test_names

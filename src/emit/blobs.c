@@ -40,10 +40,11 @@ static const char *int_type(const Code *code)
     return code->dialect->types_follow ? "i32" : "int";
 }
 
+// A half as a float. The one WGSL text must also suit f16.
 static const char *as_float(Code *code, const char *value)
 {
     if (code->dialect->target == TARGET_C)
-        return code_format(code, "(float)%s", value);
+        return value;
     return code_convert(code, code->dialect->types_follow ? "f32" : "float", value);
 }
 
@@ -177,12 +178,15 @@ static void write_place(Code *code, const Family *family)
             code_line(code, 1, "if (caster.shape == %s) { poses = %s; }",
                       constant_name(code, "SHAPE", shape_names[kind]),
                       number(code, poses_of(family, kind)));
-    code_line(code, 1, "%s = $p_blob_share(caster, receiver, poses, %s);",
-              code_local(code, real, "share", true), as_float(code, "part"));
+    code_line(code, 1, "%s = %s;", changing(code, real, "which"), number(code, 0));
+    for (int part = 1; part < FAMILY_MAX_PLACEMENTS; part++)
+        code_line(code, 1, "if (part == %d) { which = %s; }", part, number(code, part));
+    code_line(code, 1, "%s = $p_blob_share(caster, receiver, poses, which);",
+              code_local(code, real, "share", true));
     code_line(code, 1, "if (share <= %s) {", number(code, 0));
     code_add(code, "        return $p_blob_none();\n    }\n");
-    code_line(code, 1, "%s = $p_blob_stand(caster, receiver, %s, share);",
-              code_local(code, "$p_blob_placement", "placement", true), as_float(code, "part"));
+    code_line(code, 1, "%s = $p_blob_stand(caster, receiver, which, share);",
+              code_local(code, "$p_blob_placement", "placement", true));
     code_add(code, "    return $p_blob_quad(placement, receiver, cutoff);\n}\n");
 }
 

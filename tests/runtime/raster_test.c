@@ -1,0 +1,221 @@
+// The CPU reference's pixels, against closed forms and against the models at points.
+#include <omp.h>
+
+#include "model/occlusion.h"
+#include "support/shading.h"
+#include "trace/colour.h"
+
+enum { SIDE = 60, PIXELS = SIDE * SIDE };
+
+// The first receiver's map, and the blobs' factors on it.
+typedef struct {
+    Scene *scene;
+    View *view;
+    Image *image;
+} Map;
+
+static Map map_of(Scene *scene, Precision precision, double cutoff)
+{
+    Family family = built_in_family(NULL);
+    View *view = view_new(scene, 0, SIDE, SIDE);
+    return (Map){scene, view, shade_factors(view, &family, precision, cutoff)};
+}
+
+static void map_clear(Map *map)
+{
+    image_free(map->image);
+    view_free(map->view);
+    scene_free(map->scene);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Map, map_clear)
+
+static Vec3 place_of(const Map *map, int p)
+{
+    return view_point(map->view, p % SIDE, p / SIDE).position;
+}
+
+static Vec3 pixel(const Image *image, int p)
+{
+    return colour_at(image, p % SIDE, p / SIDE);
+}
+
+static double sphere_occlusion(Vec3 centre, double radius, Vec3 point)
+{
+    return radius * radius * centre.y / pow(vec3_length(vec3_sub(centre, point)), 3);
+}
+
+static Map ball_map(const char *more, double cutoff)
+{
+    return map_of(
+        scene_from("{'casters': [{'shape': 'sphere', 'radius': 1, 'position': [1, 2, 0] %s"
+                   "}], 'receivers': [{'size': [20, 20]}]}",
+                   more),
+        PRECISION_FLOAT, cutoff);
+}
+
+TEST(a_blob_is_whole_down_to_twice_the_cutoff_and_nothing_below_it)
+{
+    const double c = 0.01;
+    g_auto(Map) map = ball_map("", c);
+    for (int p = 0; p < PIXELS; p++) {
+        double truth = sphere_occlusion(vec3(1, 2, 0), 1, place_of(&map, p));
+        double got = 1 - pixel(map.image, p).x;
+        if (truth < 0.999 * c)
+            assert_near(got, 0, 0);
+        assert_near(got, CLAMP(2 * (truth - c), 0, truth), truth > 1.3 * c ? 1e-5 : 0.2 * c);
+    }
+}
+
+TEST(strength_scales_and_range_ends_a_shadow)
+{
+    g_auto(Map) weak = ball_map(", 'strength': 0.25", 0), ranged = ball_map(", 'range': 3", 0);
+    g_auto(Map) out_of_range = ball_map(", 'range': 0.99", 0);
+    for (int p = 0; p < PIXELS; p++) {
+        Vec3 point = place_of(&weak, p);
+        double truth = sphere_occlusion(vec3(1, 2, 0), 1, point);
+        double distance = hypot(1, fmax(hypot(point.x - 1, point.z) - 1, 0));
+        assert_near(1 - pixel(weak.image, p).x, 0.25 * truth, 1e-5);
+        assert_between(1 - pixel(ranged.image, p).x, distance < 2 ? truth - 1e-5 : 0,
+                       distance < 3 ? truth + 1e-5 : 0);
+        assert_near(pixel(out_of_range.image, p).x, 1, 0);
+    }
+}
+
+TEST(nothing_falls_on_a_back_or_from_a_caster_left_out)
+{
+    g_auto(Map) map = map_of(
+        scene_from("{'casters': [{'name': 'under', 'shape': 'box', 'size': [2, 2, 2],"
+                   "   'position': [0, -1, 0]},"
+                   "  {'name': 'pot', 'shape': 'sphere', 'radius': 1, 'position': [0, 1, 0]}],"
+                   " 'lights': [{'shape': 'point', 'position': [0, -1, 0]}],"
+                   " 'receivers': [{'casters': ['under']}]}"),
+        PRECISION_FLOAT, 0);
+    for (int p = 0; p < PIXELS; p++)
+        assert_near(pixel(map.image, p).x, 1, 0);
+}
+
+TEST(without_a_cutoff_blobs_are_the_models_at_points)
+{
+    g_autoptr(GError) error = NULL;
+    g_auto(Map) map =
+        map_of(scene_read(source_path("scenes/shapes.json"), &error), PRECISION_FLOAT, 0);
+    static ScenePoint points[PIXELS];
+    static float occlusion[PIXELS];
+    for (int p = 0; p < PIXELS; p++)
+        points[p] = (ScenePoint){place_of(&map, p), vec3(0, 1, 0), SCENE_ALL_CASTERS};
+    Family family = built_in_family(NULL);
+    occlusion_at_points(&family, PRECISION_FLOAT, map.scene, points, PIXELS, occlusion, &error);
+    assert_no_error(error);
+    for (int p = 0; p < PIXELS; p++)
+        if (occlusion[p] < 1) // that is, outside the casters
+            assert_near(1 - pixel(map.image, p).x, occlusion[p], 5e-4);
+}
+
+static Map placed_map(double scale, double offset)
+{
+    return map_of(scene_from("{'casters': [{'shape': 'cone', 'radius': %g, 'height': %g,"
+                             "  'position': [%.17g, %g, 0], 'rotation_deg': [20, 30, 0]}],"
+                             " 'receivers': [{'size': [%g, %g], 'position': [%.17g, 0, 0]}]}",
+                             scale, 2 * scale, offset + scale, 2 * scale, 12 * scale, 12 * scale,
+                             offset),
+                  PRECISION_FLOAT, BLOB_DEFAULT_CUTOFF);
+}
+
+TEST(size_place_and_threads_change_nothing)
+{
+    g_auto(Map) plain = placed_map(1, 0), tiny = placed_map(1e-6, 0), far = placed_map(1e4, 1e11);
+    int threads = omp_get_max_threads();
+    omp_set_num_threads(3);
+    g_auto(Map) again = placed_map(1, 0);
+    omp_set_num_threads(threads);
+    assert_between(colour_at(plain.image, SIDE / 2, SIDE / 2).x, 0.5, 0.95);
+    for (int p = 0; p < PIXELS; p++) {
+        assert_near(pixel(tiny.image, p).x, pixel(plain.image, p).x, 1e-4);
+        assert_near(pixel(far.image, p).x, pixel(plain.image, p).x, 1e-4);
+        assert_near(pixel(again.image, p).x, pixel(plain.image, p).x, 0);
+    }
+}
+
+TEST(a_point_light_is_cosine_over_distance_squared)
+{
+    const double c = 0.01;
+    g_auto(Map) map =
+        map_of(scene_from("{'lights': [{'shape': 'point', 'position': [0, 2, 1], 'intensity': 9,"
+                          "  'colour': [1, 0.5, 0]}], 'ambient': [0.5, 0.5, 2],"
+                          " 'receivers': [{'size': [30, 30]}]}"),
+               PRECISION_HALF, c);
+    for (int p = 0; p < PIXELS; p++) {
+        Vec3 point = place_of(&map, p), got = pixel(map.image, p);
+        double red = 9 / (M_PI * 0.5) * sphere_occlusion(vec3(0, 2, 1), 1, point);
+        assert_near(got.x - 1, CLAMP(2 * (red - c), 0, red), red > 1.3 * c ? 1e-5 : 0.3 * c);
+        assert_near(got.y - 1, (got.x - 1) / 2, 1e-6);
+        assert_near(got.z, 1, 0);
+    }
+}
+
+// Out to 14,000 radii, and from up to 2,000 above: far beyond any model, and any half.
+TEST(a_small_bright_light_keeps_its_precision_in_half)
+{
+    const double heights[] = {0.002, 0.012, 0.02, 0.05, 2};
+    for (size_t i = 0; i < G_N_ELEMENTS(heights); i++) {
+        for (int size = 1; size <= 400; size *= 20) {
+            g_auto(Map) map = map_of(
+                scene_from("{'lights': [{'shape': 'sphere', 'radius': 0.001, 'intensity': 1e12,"
+                           "  'position': [0, %g, 0]}], 'receivers': [{'size': [%g, %g]}]}",
+                           heights[i], size / 20.0, size / 20.0),
+                PRECISION_HALF_FLUSHED, BLOB_DEFAULT_CUTOFF);
+            for (int p = 0; p < PIXELS; p++) {
+                Vec3 point = place_of(&map, p);
+                double light = 1e12 * sphere_occlusion(vec3(0, heights[i], 0), 0.001, point);
+                assert_near((pixel(map.image, p).x - 1) / light, 1, 0.005);
+            }
+        }
+    }
+}
+
+TEST(distant_lights_of_every_shape_match_the_tracer)
+{
+    const struct {
+        const char *keys;
+        double tolerance;
+    } lights[] = {
+        {"'box', 'size': [1, 2, 3]", 0.05},
+        {"'rectangle', 'size': [1, 3]", 0.05},
+        {"'disc', 'radius': 1", 0.05},
+        {"'cylinder', 'radius': 1, 'height': 2", 0.05},
+        {"'ellipsoid', 'radii': [1, 2, 0.5]", 0.05},
+        {"'cone', 'radius': 1, 'height': 2", 0.12},
+        {"'capsule', 'radius': 0.5, 'height': 2", 0.12},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(lights); i++) {
+        g_auto(Map) map =
+            map_of(scene_from("{'lights': [{'shape': %s, 'intensity': 1000, 'position': [0, 90, 0],"
+                              "  'rotation_deg': [90, 25, 0]}],"
+                              " 'receivers': [{'size': [300, 300], 'colour': [1, 1, 1]}]}",
+                              lights[i].keys),
+                   PRECISION_FLOAT, 0);
+        g_autoptr(Tracer) tracer = tracer_new(map.scene, NULL);
+        TraceSettings settings = {.samples = 8192, .max_distance = INFINITY};
+        g_autoptr(Image) truth =
+            trace_colour(tracer, &settings, map.view, &(TraceStats){0}, NULL, NULL);
+        for (int p = 0; p < PIXELS; p++) {
+            double light = pixel(truth, p).x - 1;
+            assert_near(pixel(map.image, p).x - 1, light, lights[i].tolerance * light + 1e-3);
+        }
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_blob_is_whole_down_to_twice_the_cutoff_and_nothing_below_it),
+        cmocka_unit_test(strength_scales_and_range_ends_a_shadow),
+        cmocka_unit_test(nothing_falls_on_a_back_or_from_a_caster_left_out),
+        cmocka_unit_test(without_a_cutoff_blobs_are_the_models_at_points),
+        cmocka_unit_test(size_place_and_threads_change_nothing),
+        cmocka_unit_test(a_point_light_is_cosine_over_distance_squared),
+        cmocka_unit_test(a_small_bright_light_keeps_its_precision_in_half),
+        cmocka_unit_test(distant_lights_of_every_shape_match_the_tracer),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
