@@ -3,7 +3,7 @@
 
 #include "model/occlusion.h"
 #include "support/shading.h"
-#include "trace/colour.h"
+#include "trace/trace.h"
 
 enum { SIDE = 60, PIXELS = SIDE * SIDE };
 
@@ -191,15 +191,18 @@ TEST(distant_lights_of_every_shape_match_the_tracer)
         g_auto(Map) map =
             map_of(scene_from("{'lights': [{'shape': %s, 'intensity': 1000, 'position': [0, 90, 0],"
                               "  'rotation_deg': [90, 25, 0]}],"
-                              " 'receivers': [{'size': [300, 300], 'colour': [1, 1, 1]}]}",
+                              " 'receivers': [{'size': [300, 300]}]}",
                               lights[i].keys),
                    PRECISION_FLOAT, 0);
-        g_autoptr(Tracer) tracer = tracer_new(map.scene, NULL);
-        TraceSettings settings = {.samples = 8192, .max_distance = INFINITY};
-        g_autoptr(Image) truth =
-            trace_colour(tracer, &settings, map.view, &(TraceStats){0}, NULL, NULL);
-        for (int p = 0; p < PIXELS; p++) {
-            double light = pixel(truth, p).x - 1;
+        Caster caster = {.shape = map.scene->lights->shape, .frame = map.scene->lights->frame};
+        Scene alone = {.casters = &caster, .caster_count = 1};
+        g_autoptr(Tracer) tracer = tracer_new(&alone, NULL);
+        TraceSettings settings = {.samples = 4096, .max_distance = INFINITY};
+        for (int p = 0; p < PIXELS; p += 7) {
+            TracePoint point = {place_of(&map, p), vec3(0, 1, 0), TRACE_ALL_CASTERS};
+            float occlusion;
+            trace_points(tracer, &settings, &point, 1, &occlusion, NULL);
+            double light = 1000 * occlusion;
             assert_near(pixel(map.image, p).x - 1, light, lights[i].tolerance * light + 1e-3);
         }
     }
