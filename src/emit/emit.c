@@ -3,6 +3,7 @@
 #include "emit/blobs.h"
 #include "emit/models.h"
 #include "emit/shaders.h"
+#include "emit/textures.h"
 
 const char *const target_names[] = {"c", "glsl", "hlsl", "metal", "wgsl", NULL};
 
@@ -24,6 +25,7 @@ static void emit_include(const Dialect *dialect, const ModelSet *models, const c
     if (dialect->has_preprocessor)
         code_add(code, "#ifndef $P_MODELS_INCLUDED\n#define $P_MODELS_INCLUDED\n\n");
     code_add(code, "%s", dialect->preamble);
+    emit_textures(code, models);
     emit_models(code, models);
     if (dialect->has_preprocessor)
         code_add(code, "\n#endif\n");

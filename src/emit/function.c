@@ -124,6 +124,17 @@ static Expression apply(Writer *w, Op op, const Expression *of)
     }
 }
 
+// Textures are sampled in float.
+static Expression fetch(Writer *w, const Texture *texture, const Expression *at)
+{
+    const Dialect *dialect = w->code->dialect;
+    const char *widen = w->function->half ? dialect->to_float : "";
+    const char *text = code_format(w->code, "$p_texture_%s(%s, %s)", texture->name,
+                                   code_convert(w->code, widen, at[0].text),
+                                   code_convert(w->code, widen, at[1].text));
+    return atom(code_convert(w->code, w->function->half ? dialect->to_half : "", text));
+}
+
 static Expression operation(Writer *w, const Node *node)
 {
     Expression operands[OP_MAX_ARITY];
@@ -132,7 +143,8 @@ static Expression operation(Writer *w, const Node *node)
         operands[i] = i < op_info[node->op].arity ? w->values[node->operands[i]] : atom("");
         operators += operands[i].operators;
     }
-    Expression result = apply(w, node->op, operands);
+    Expression result =
+        node->texture ? fetch(w, node->texture, operands) : apply(w, node->op, operands);
     result.operators = operators;
     return result;
 }

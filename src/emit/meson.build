@@ -7,4 +7,5 @@ sources += files(
   'models.c',
   'names.c',
   'shaders.c',
+  'textures.c',
 )

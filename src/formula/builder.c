@@ -100,15 +100,27 @@ static float folded(const Builder *builder, Node node)
     return result.lane[0];
 }
 
+static bool is_one(const Builder *builder, int node)
+{
+    return builder_op(builder, node) == OP_LITERAL && node_at(builder, node)->literal == 1;
+}
+
 int builder_apply(Builder *builder, Op op, int a, int b, int c)
 {
     Node node = {op, .operands = {a, b, c}};
     float value = folded(builder, node);
     if (isfinite(value))
         return builder_literal(builder, value);
-    if (op == OP_DIV && builder_op(builder, a) == OP_LITERAL && node_at(builder, a)->literal == 1)
+    if (op == OP_MUL && (is_one(builder, a) || is_one(builder, b)))
+        return is_one(builder, a) ? b : a;
+    if (op == OP_DIV && is_one(builder, a))
         node = (Node){OP_RCP, .operands = {b}};
     return add(builder, node);
+}
+
+int builder_fetch(Builder *builder, const Texture *texture, int index, int u, int v)
+{
+    return add(builder, (Node){OP_TEXTURE, {u, v}, index, .texture = texture});
 }
 
 void builder_name(Builder *builder, int node, const char *name, int depth)

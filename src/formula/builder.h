@@ -1,5 +1,5 @@
-// Grows a graph node by node. Equal expressions share a node, and arithmetic on literals alone is
-// done at once. Both rewrites are exact; nothing else is rewritten.
+// Grows a graph node by node. Equal expressions share a node, arithmetic on literals alone is done
+// at once, and a product with 1 is its other factor. These are exact; nothing else is rewritten.
 #pragma once
 
 #include "formula/graph.h"
@@ -14,6 +14,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Builder, builder_free)
 int builder_literal(Builder *builder, float value);
 int builder_leaf(Builder *builder, Op op, int index, const char *name);
 int builder_apply(Builder *builder, Op op, int a, int b, int c);
+int builder_fetch(Builder *builder, const Texture *texture, int index, int u, int v);
 
 // Offers a name for a node. The one offered at the least depth of calls wins, then the first.
 void builder_name(Builder *builder, int node, const char *name, int depth);

@@ -101,7 +101,10 @@ void evaluator_run(Evaluator *evaluator)
         } else {
             const Batch *operands[OP_MAX_ARITY];
             find_operands(evaluator, node, operands);
-            op_apply(node->op, operands, &evaluator->values[n]);
+            if (node->texture)
+                texture_apply(node->texture, operands, &evaluator->values[n]);
+            else
+                op_apply(node->op, operands, &evaluator->values[n]);
         }
         if (evaluator->precision != PRECISION_FLOAT)
             round_batch(&evaluator->values[n], evaluator->precision);
@@ -136,10 +139,13 @@ void evaluator_differentiate(Evaluator *evaluator, const Batch *weight, Batch *s
             slopes[node->index] = weights[n];
         const Batch *operands[OP_MAX_ARITY];
         find_operands(evaluator, node, operands);
-        for (int i = 0; evaluator->fitted[n] && i < op_info[node->op].arity; i++)
-            if (evaluator->fitted[node->operands[i]])
-                op_chain(node->op, i, operands, &evaluator->values[n], &weights[n],
-                         &weights[node->operands[i]]);
+        for (int i = 0; evaluator->fitted[n] && i < op_info[node->op].arity; i++) {
+            Batch *sum = &weights[node->operands[i]];
+            if (node->texture)
+                texture_chain(node->texture, i, operands, &weights[n], sum);
+            else if (evaluator->fitted[node->operands[i]])
+                op_chain(node->op, i, operands, &evaluator->values[n], &weights[n], sum);
+        }
     }
 }
 

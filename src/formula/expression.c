@@ -54,6 +54,22 @@ static int call_builtin(Parser *p, const Token *name, Op op)
     return builder_apply(p->builder, op, operands[0], operands[1], operands[2]);
 }
 
+// fetch = "texture" "(" NAME "," expression "," expression ")"
+static int fetch(Parser *p, const Token *name)
+{
+    argument_boundary(p, name, 0, 3);
+    const Token *first = parser_next(p);
+    int index = parser_texture(p, first);
+    if (index < 0)
+        parser_fail(p, first, "expected the name of a texture");
+    argument_boundary(p, name, 1, 3);
+    int u = parse_expression(p, TYPE_FLOAT);
+    argument_boundary(p, name, 2, 3);
+    int v = parse_expression(p, TYPE_FLOAT);
+    argument_boundary(p, name, 3, 3);
+    return p->error ? 0 : builder_fetch(p->builder, p->textures->pdata[index], index, u, v);
+}
+
 // argument = expression | NAME of an array | element, for an `out` parameter
 // Gives where the argument's nodes are, or NULL after an error. `value` is room for one.
 static int *argument(Parser *p, const Parameter *parameter, int *value)
@@ -137,7 +153,7 @@ int parse_call(Parser *p, bool is_statement)
     const Function *function = g_hash_table_lookup(p->functions, name->text);
     Op op = parser_builtin(name->text);
     if (op != OP_COUNT)
-        return call_builtin(p, name, op);
+        return op == OP_TEXTURE ? fetch(p, name) : call_builtin(p, name, op);
     if (!function)
         fail_unknown_function(p, name);
     else if (function->type == TYPE_VOID && !is_statement)

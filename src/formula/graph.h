@@ -4,14 +4,15 @@
 
 #include <glib.h>
 
-#include "formula/op.h"
+#include "formula/texture.h"
 
 typedef struct {
     Op op;
     int operands[OP_MAX_ARITY]; // earlier nodes; 0 beyond the operator's arity
-    int index;                  // which input or coefficient
+    int index;                  // which input, coefficient or texture
     float literal;
-    const char *name; // the variable that holds it in the formula, or NULL; names may repeat
+    const Texture *texture; // for OP_TEXTURE; the formula's Source owns it
+    const char *name;       // the variable that holds it in the formula, or NULL; names may repeat
 } Node;
 
 typedef struct {

@@ -11,4 +11,5 @@ sources += files(
   'parser.c',
   'source.c',
   'split.c',
+  'texture.c',
 )

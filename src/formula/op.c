@@ -5,9 +5,12 @@
 
 #include "base/simd.h"
 
-const OpInfo op_info[OP_COUNT] = {
+const OpInfo op_info[OP_COUNT] = {[OP_LITERAL] = {.spelling = "literal"},
+                                  [OP_INPUT] = {.spelling = "input"},
+                                  [OP_COEFFICIENT] = {.spelling = "param"},
+                                  [OP_TEXTURE] = {"texture", 2, 0, 0},
 #define X(NAME, spelling, arity, cost, slow, ...) [OP_##NAME] = {spelling, arity, cost, slow},
-    OPERATORS(X)
+                                  OPERATORS(X)
 #undef X
 };
 

@@ -39,6 +39,7 @@ typedef enum {
     OP_LITERAL,
     OP_INPUT,
     OP_COEFFICIENT,
+    OP_TEXTURE, // a fetch, which is no arithmetic and costs no op; see texture.h
 #define X(NAME, ...) OP_##NAME,
     OPERATORS(X)
 #undef X

@@ -244,12 +244,42 @@ static void definition(Parser *p)
     g_hash_table_insert(p->functions, (void *)name->text, function);
 }
 
-// file = { declaration | function }
+// texture = "texture" NAME "=" "{" NUMBER { "," NUMBER } "}" ";"
+static void texture(Parser *p)
+{
+    const Token *name = new_name(p);
+    if (!text_is_code_name(name->text, false))
+        parser_fail(p, name,
+                    "a texture's name is lower-case letters, digits and single underscores");
+    if (parser_texture(p, name) >= 0)
+        parser_fail(p, name, "there is already a texture `%s`", name->text);
+    if (p->textures->len == FORMULA_MAX_TEXTURES)
+        parser_fail(p, name, "more than the limit of %d textures", FORMULA_MAX_TEXTURES);
+    Texture *texture = g_new0(Texture, 1);
+    texture->name = name->text;
+    g_ptr_array_add(p->textures, texture);
+    parser_expect(p, "=");
+    parser_expect(p, "{");
+    int count = 0;
+    do
+        texture->texels[count++] = (uint8_t)parser_whole_number(p, 0, 255);
+    while (count < (int)sizeof texture->texels && parser_accept(p, ","));
+    while (texture->side * texture->side < count)
+        texture->side++;
+    if (count < 4 || texture->side * texture->side != count || parser_at(p, ","))
+        parser_fail(p, name, "a texture is a square of 2 to %d texels a side", TEXTURE_MAX_SIDE);
+    parser_expect(p, "}");
+    parser_expect(p, ";");
+}
+
+// file = { declaration | texture | function }
 static void file(Parser *p)
 {
     while (p->token != p->end) {
         if (parser_at(p, "const") || parser_at(p, "param"))
             declaration(p);
+        else if (parser_accept(p, "texture"))
+            texture(p);
         else if (text_index(p->token->text, type_names) >= 0)
             definition(p);
         else
@@ -334,14 +364,17 @@ Graph *parse_function(Source *source, const char *name, const char *const *input
     g_autoptr(Builder) builder = builder_new();
     g_autoptr(GHashTable) functions = parser_scope_new();
     g_autoptr(GHashTable) globals = parser_scope_new();
+    g_autoptr(GPtrArray) textures = g_ptr_array_new();
     const Token *first = &g_array_index(tokens, Token, 0);
     Parser parser = {.token = first,
                      .end = first + tokens->len - 1,
                      .builder = builder,
                      .functions = functions,
                      .globals = globals,
-                     .coefficients = coefficients};
+                     .coefficients = coefficients,
+                     .textures = textures};
     file(&parser);
+    g_ptr_array_extend(source->textures, textures, NULL, NULL);
     const Function *function = g_hash_table_lookup(functions, g_intern_string(name));
     if (!function)
         parser_fail(&parser, parser.end, "expected a function called `%s`", name);

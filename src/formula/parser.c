@@ -130,9 +130,17 @@ int *parser_element(Parser *p, Variable **variable)
     return p->error ? NULL : &(*variable)->nodes[index];
 }
 
+int parser_texture(const Parser *p, const Token *name)
+{
+    for (guint i = 0; i < p->textures->len; i++)
+        if (((const Texture *)p->textures->pdata[i])->name == name->text)
+            return (int)i;
+    return -1;
+}
+
 Op parser_builtin(const char *name)
 {
-    for (Op op = OP_ADD; op < OP_COUNT; op++)
+    for (Op op = OP_TEXTURE; op < OP_COUNT; op++)
         if (g_str_equal(op_info[op].spelling, name))
             return op;
     return OP_COUNT;

@@ -41,6 +41,7 @@ typedef struct {
     Builder *builder;
     GHashTable *functions, *globals, *locals; // by interned name; no locals outside a function
     GArray *coefficients;
+    GPtrArray *textures;
     int nesting, call_depth;
     long tokens_read;
 } Parser;
@@ -60,6 +61,8 @@ Variable *parser_variable(Parser *p, const Token *name);
 // Reads `name` or `name[index]` and gives its place, or NULL after an error.
 int *parser_element(Parser *p, Variable **variable);
 void parser_fail_unknown(Parser *p, const Token *name, const char *what, GPtrArray *known);
+// The index of the texture with this name, or -1.
+int parser_texture(const Parser *p, const Token *name);
 // The built-in function with this name, or OP_COUNT.
 Op parser_builtin(const char *name);
 

@@ -18,6 +18,7 @@ Source *source_new(void)
 {
     Source *source = g_new0(Source, 1);
     source->files = g_ptr_array_new_with_free_func(file_free);
+    source->textures = g_ptr_array_new_with_free_func(g_free);
     return source;
 }
 
@@ -26,6 +27,7 @@ void source_free(Source *source)
     if (!source)
         return;
     g_ptr_array_unref(source->files);
+    g_ptr_array_unref(source->textures);
     g_free(source->library);
     g_free(source);
 }

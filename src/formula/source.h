@@ -12,8 +12,9 @@ typedef struct {
 } SourceFile;
 
 typedef struct {
-    GPtrArray *files; // of SourceFile; the first is the formula's own
-    char *library;    // the folder of shared includes, or NULL if `files` is all there is
+    GPtrArray *files;    // of SourceFile; the first is the formula's own
+    char *library;       // the folder of shared includes, or NULL if `files` is all there is
+    GPtrArray *textures; // of Texture: those that the parser met
 } Source;
 
 // Includes are read as the parser meets them: from beside the including file, or from `library`.

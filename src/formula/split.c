@@ -32,17 +32,36 @@ static bool is_copied(const Node *node)
 typedef struct {
     const Graph *whole;
     const Variation *variation;
+    const char **names;
     int blob_input_count;
 } Splitter;
 
-static const char *distinct_name(const char *name, GHashTable *taken)
+static const char *distinct_name(const char *stem, GHashTable *taken)
 {
-    const char *stem = name ? name : "value";
-    for (int number = name ? 2 : 1; !name || !g_hash_table_add(taken, (void *)name); number++) {
+    const char *name = stem;
+    for (int number = 2; !g_hash_table_add(taken, (void *)name); number++) {
         g_autofree char *numbered = g_strdup_printf("%s_%d", stem, number);
         name = g_intern_string(numbered);
     }
     return name;
+}
+
+// A name for each node: its own, or that of the first variable that it is a part of.
+static const char **name_nodes(const Graph *whole)
+{
+    const char **names = g_new0(const char *, whole->node_count);
+    for (int n = whole->node_count - 1; n >= 0; n--) {
+        const Node *node = &whole->nodes[n];
+        const char *part = names[n] ? names[n] : g_intern_static_string("result_part");
+        names[n] = node->name ? node->name : part;
+        if (node->name && op_info[node->op].arity > 0) {
+            g_autofree char *text = g_strconcat(node->name, "_part", NULL);
+            part = g_intern_string(text);
+        }
+        for (int i = 0; i < op_info[node->op].arity; i++)
+            names[node->operands[i]] = part;
+    }
+    return names;
 }
 
 // The values that the stage for `variation` needs from earlier ones, to compute `outputs`.
@@ -66,7 +85,7 @@ static GArray *values_passed(const Splitter *splitter, Variation variation, cons
     GArray *values = g_array_new(FALSE, FALSE, sizeof(GraphOutput));
     for (int n = 0; n < whole->node_count; n++) {
         if (passed[n]) {
-            GraphOutput value = {distinct_name(whole->nodes[n].name, taken), n};
+            GraphOutput value = {distinct_name(splitter->names[n], taken), n};
             g_array_append_val(values, value);
         }
     }
@@ -101,7 +120,8 @@ Stages split_graph(const Graph *whole, int blob_input_count, int sampled_input_c
     g_autofree Variation *variation = g_new0(Variation, whole->node_count);
     for (int n = 0; n < whole->node_count; n++)
         variation[n] = variation_of(&whole->nodes[n], variation, blob_input_count, first_sampled);
-    Splitter splitter = {whole, variation, blob_input_count};
+    g_autofree const char **names = name_nodes(whole);
+    Splitter splitter = {whole, variation, names, blob_input_count};
 
     g_autoptr(GArray) none = g_array_new(FALSE, FALSE, sizeof(GraphOutput));
     g_autoptr(GArray) results = g_array_new(FALSE, FALSE, sizeof(GraphOutput));

@@ -40,12 +40,35 @@ static bool comes_before(const Recipe *a, const Recipe *b)
     return a->row != b->row ? a->row < b->row : strcmp(a->family, b->family) < 0;
 }
 
-bool model_set_add(ModelSet *set, Model *model, GError **error)
+// Generated code has one texture for each name.
+static bool check_textures(const Model *model, const Model *other, GError **error)
+{
+    const GPtrArray *own = model->formula->source->textures,
+                    *others = other->formula->source->textures;
+    for (guint i = 0; i < own->len * others->len; i++) {
+        const Texture *a = own->pdata[i % own->len], *b = others->pdata[i / own->len];
+        if (a->name == b->name && !texture_equal(a, b))
+            return fail_input(error, "%s: %s has a different texture called %s; rename one",
+                              model->path, other->path, a->name);
+    }
+    return true;
+}
+
+static bool check_fits_in(const ModelSet *set, const Model *model, GError **error)
 {
     const Model *twin = model_set_find(set, model->name);
-    if (twin) {
-        fail_input(error, "%s: family: %s already has the model %s; choose another family",
-                   model->path, twin->path, model->name);
+    if (twin)
+        return fail_input(error, "%s: family: %s already has the model %s; choose another family",
+                          model->path, twin->path, model->name);
+    for (int i = 0; i < set->count; i++)
+        if (!check_textures(model, set->models[i], error))
+            return false;
+    return true;
+}
+
+bool model_set_add(ModelSet *set, Model *model, GError **error)
+{
+    if (!check_fits_in(set, model, error)) {
         model_free(model);
         return false;
     }

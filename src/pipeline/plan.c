@@ -81,11 +81,14 @@ char *plan_hash(const Model *model, uint64_t seed)
         const Node *node = &formula->whole->nodes[n];
         float value =
             node->op == OP_COEFFICIENT ? formula->coefficients[node->index].start : node->literal;
-        g_string_append_printf(text, "%d %d %d %d %d %s\n", node->op, node->operands[0],
-                               node->operands[1], node->operands[2], node->index,
+        g_string_append_printf(text, "%s %d %d %d %d %s\n", op_info[node->op].spelling,
+                               node->operands[0], node->operands[1], node->operands[2], node->index,
                                text_from_float(value).text);
+        if (node->texture)
+            g_string_append_len(text, (const char *)node->texture->texels,
+                                sizeof node->texture->texels);
     }
-    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text->str, (gssize)text->len);
+    return g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)text->str, text->len);
 }
 
 bool plan_reuse(ModelSet *models, const char *path, uint64_t seed, GError **error)

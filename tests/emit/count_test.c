@@ -112,6 +112,8 @@ static Cost instruction_cost(const Instruction *function, const Instruction *ins
     const char *name = instruction->name, *const *of = instruction->operands;
     if (g_strv_contains(plumbing, name))
         return (Cost){0, 0};
+    if (g_str_equal(name, "OpFunctionCall") && g_str_has_prefix(of[0], "%aofit_texture_"))
+        return (Cost){0, 0}; // a fetch
     if (g_str_equal(name, "OpFDiv") && g_str_equal(of[0], "%float_1"))
         return (Cost){1, 1};
     if ((g_str_equal(name, "OpFAdd") || g_str_equal(name, "OpFSub")) &&

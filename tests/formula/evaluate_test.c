@@ -203,6 +203,26 @@ TEST(the_language_means_what_glsl_does)
     assert_near(value_at(formula, starts, PRECISION_FLOAT, (float[]){7, 5, 1, 0}), -5 + 20 + 1, 0);
 }
 
+TEST(a_texture_is_bilinear_clamped_and_has_slopes)
+{
+    g_autoptr(Formula) formula =
+        formula_of("texture t = {0, 51, 102, 255}; param float u = 0.5, v = 0.375;",
+                   "return texture(t, u + x, v + z);");
+    g_autofree float *starts = formula_starts(formula);
+    const float inputs[] = {0, 0, 0, 0};
+    assert_near(value_at(formula, starts, PRECISION_FLOAT, inputs), 0.75 * 0.1 + 0.25 * 0.7, 1e-6);
+    assert_near(value_at(formula, starts, PRECISION_FLOAT, (float[]){0, 0, 1e9f, -9}), 0.2, 1e-6);
+
+    g_autoptr(Evaluator) evaluator = evaluator_new(formula->whole, starts, PRECISION_FLOAT);
+    for (int i = 0; i < 4; i++)
+        batch_load(evaluator_input(evaluator, i), (Column){&inputs[i], 0}, 0, 1);
+    evaluator_run(evaluator);
+    Batch weight = {{1}}, slopes[2];
+    evaluator_differentiate(evaluator, &weight, slopes);
+    assert_near(slopes[0].lane[0], 2 * (0.75 * 0.2 + 0.25 * 0.6), 1e-6);
+    assert_near(slopes[1].lane[0], 2 * (0.7 - 0.1), 1e-6);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -214,6 +234,7 @@ int main(void)
         cmocka_unit_test(strict_half_rounds_the_pixel_stage_alone),
         cmocka_unit_test(what_gpus_leave_undefined_is_nan),
         cmocka_unit_test(the_language_means_what_glsl_does),
+        cmocka_unit_test(a_texture_is_bilinear_clamped_and_has_slopes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -213,6 +213,31 @@ TEST(bad_input_is_exit_2_with_the_file_place_and_cause)
         assert_run("bad", lines[i][0], 2, lines[i][1]);
 }
 
+static Source *read_textures(const char *path)
+{
+    g_autoptr(GError) error = NULL;
+    Source *source = source_open(path, source_path("fits/include"), &error);
+    g_autoptr(GArray) coefficients = g_array_new(FALSE, FALSE, sizeof(Coefficient));
+    graph_free(parse_function(source, "f", NULL, coefficients, &error));
+    assert_no_error(error);
+    return source;
+}
+
+// Another processor may round a texel the other way.
+TEST(the_baked_textures_are_what_the_tracer_gives)
+{
+    const char *text = "#include \"baked.formula\"\nfloat f() { return 0; }";
+    g_autoptr(Source) shipped = read_textures(scratch_file("bake/main.formula", text));
+    assert_run("bake", "\"$AOFIT_SOURCE\"/scripts/bake aofit >baked.formula", 0, "");
+    g_autoptr(Source) fresh = read_textures(scratch_path("bake/main.formula"));
+    assert_int_equal(fresh->textures->len, 3);
+    for (guint i = 0; i < fresh->textures->len; i++) {
+        const Texture *a = shipped->textures->pdata[i], *b = fresh->textures->pdata[i];
+        for (size_t k = 0; k < sizeof a->texels; k++)
+            assert_near(a->texels[k], b->texels[k], 1);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -223,6 +248,7 @@ int main(void)
         cmocka_unit_test(an_interrupted_build_keeps_its_finished_fits),
         cmocka_unit_test(check_names_each_way_of_being_out_of_date),
         cmocka_unit_test(a_game_ships_only_what_it_chooses),
+        cmocka_unit_test(the_baked_textures_are_what_the_tracer_gives),
         cmocka_unit_test(starts_can_be_updated_in_the_formula),
         cmocka_unit_test(bad_input_is_exit_2_with_the_file_place_and_cause),
     };

@@ -1,0 +1,110 @@
+#include "emit/textures.h"
+
+// A table's opening is a format: its name, then its length. Shader tables aren't const, because
+// glslang copies a const array each time that it is indexed, and drivers then take minutes.
+static const struct {
+    const char *open, *close;
+    const char *index_type, *to_index, *to_float, *floor;
+} tables[TARGET_COUNT] = {
+    [TARGET_C] = {"static const unsigned char %1$s[%2$d] = {\n", "};\n", "long", "lroundf", "",
+                  "floorf"},
+    [TARGET_GLSL] = {"mediump int %1$s[%2$d] = int[%2$d](\n", ");\n", "int", "int", "float",
+                     "floor"},
+    [TARGET_HLSL] = {"static int %1$s[%2$d] = {\n", "};\n", "int", "int", "float", "floor"},
+    [TARGET_METAL] = {"constant int %1$s[%2$d] = {\n", "};\n", "int", "int", "float",
+                      "metal::floor"},
+    [TARGET_WGSL] = {"var<private> %1$s = array<i32, %2$d>(\n", ");\n", "i32", "i32", "f32",
+                     "floor"},
+};
+
+static void write_table(Code *code, const Texture *texture, const char *name)
+{
+    enum { ON_A_LINE = 16 };
+    int count = texture->side * texture->side;
+    code_add(code, tables[code->dialect->target].open, name, count);
+    for (int i = 0; i < count; i++)
+        code_add(code, "%s%3d%s%s", i % ON_A_LINE ? " " : "    ", texture->texels[i],
+                 i + 1 < count ? "," : "", (i + 1) % ON_A_LINE && i + 1 < count ? "" : "\n");
+    code_add(code, "%s\n", tables[code->dialect->target].close);
+}
+
+static void write_local(Code *code, const char *type, const char *name, const char *value)
+{
+    code_line(code, 1, "%s = %s;", code_local(code, type, name, true), value);
+}
+
+// Finds the texel before a coordinate, `cell`, and the `share` of the way on to the next.
+static void write_axis(Code *code, const char *coordinate, int side, const char *cell,
+                       const char *share)
+{
+    const Dialect *dialect = code->dialect;
+    const char *in = dialect->target == TARGET_C ? "$p_" : dialect->call_start;
+    const char *place = code_format(code, "%s_place", cell);
+    write_local(code, dialect->float_type, place,
+                code_format(code, "%smin(%smax(%s * %s - %s, %s), %s)", in, in, coordinate,
+                            code_literal(code, (float)side, false), code_literal(code, 0.5f, false),
+                            code_literal(code, 0, false),
+                            code_literal(code, (float)side - 1, false)));
+    write_local(code, dialect->float_type, cell,
+                code_format(code, "%s(%smin(%s, %s))", tables[dialect->target].floor, in, place,
+                            code_literal(code, (float)side - 2, false)));
+    write_local(code, dialect->float_type, share, code_format(code, "%s - %s", place, cell));
+}
+
+static void write_lookup(Code *code, const char *table, int side)
+{
+    Target target = code->dialect->target;
+    const char *type = code->dialect->float_type;
+    write_axis(code, "u", side, "column", "across");
+    write_axis(code, "v", side, "row", "down");
+    write_local(code, tables[target].index_type, "first",
+                code_format(code, "%s(row * %s + column)", tables[target].to_index,
+                            code_literal(code, (float)side, false)));
+    const char *const corners[] = {"a", "b", "c", "d"};
+    for (int i = 0; i < 4; i++)
+        write_local(code, type, corners[i],
+                    code_convert(code, tables[target].to_float,
+                                 code_format(code, "%s[first + %d]", table, i / 2 * side + i % 2)));
+    write_local(code, type, "upper", "a + across * (b - a)");
+    write_local(code, type, "lower", "c + across * (d - c)");
+    code_line(code, 1, "return (upper + down * (lower - upper)) / %s;",
+              code_literal(code, 255, false));
+}
+
+static void write_texture(Code *code, const Texture *texture)
+{
+    const char *type = code->dialect->float_type,
+               *table = code_format(code, "$p_texels_%s", texture->name);
+    const char *function = code_format(code, "$p_texture_%s", texture->name);
+    const char *parameters =
+        code_format(code, "%s, %s", code_typed(code, type, "u"), code_typed(code, type, "v"));
+    bool can_bind = code->dialect->target == TARGET_GLSL;
+    code_add(code, "\n// ---- texture: %s, %d x %d, bilinear, clamped to the edge ----\n\n",
+             texture->name, texture->side, texture->side);
+    if (can_bind) {
+        code_add(code,
+                 "#if defined($P_SAMPLERS) // then bind $p_texels_%s of the C header\n"
+                 "uniform mediump sampler2D $p_sampler_%s;\n\n",
+                 texture->name, texture->name);
+        code_begin_function(code, type, function, parameters);
+        code_line(code, 1, "return texture($p_sampler_%s, vec2(u, v)).r;", texture->name);
+        code_add(code, "}\n#else\n");
+    }
+    write_table(code, texture, table);
+    code_begin_function(code, type, function, parameters);
+    write_lookup(code, table, texture->side);
+    code_add(code, can_bind ? "}\n#endif\n" : "}\n");
+}
+
+void emit_textures(Code *code, const ModelSet *models)
+{
+    g_autoptr(GHashTable) written = g_hash_table_new(NULL, NULL);
+    for (int i = 0; i < models->count; i++) {
+        const Graph *graph = models->models[i]->formula->whole;
+        for (int n = 0; n < graph->node_count; n++) {
+            const Texture *texture = graph->nodes[n].texture;
+            if (texture && g_hash_table_add(written, (void *)texture->name))
+                write_texture(code, texture);
+        }
+    }
+}
