@@ -55,36 +55,40 @@ static BlobPlacement placement_record_of(const Placement *placement, const BlobS
                            .range = source->range};
 }
 
-static bool add_pair(const BlobSet *set, Pair pair, Evaluator *quad, GArray *blobs, GError **error)
+typedef struct {
+    BlobPlacement placement;
+    BlobReceiver receiver;
+    float cutoff;
+} QuadInputs;
+
+// Adds the QuadInputs of the pair's placements to `inputs`.
+static bool add_pair(const BlobSet *set, Pair pair, GArray *inputs, GError **error)
 {
     const Receiver *receiver = &set->scene->receivers[pair.receiver];
     Plane plane = {receiver->frame.origin, receiver->frame.y};
     BlobSource source = magnified(pairs_source(set->scene, pair.source), plane);
     Placement placements[FAMILY_MAX_PLACEMENTS];
     int count = place(set->family, &source, plane, placements, error);
+    BlobReceiver at_origin = {.rotation = {0, 0, 0, 1},
+                              .extent_x = receiver->size_x / 2,
+                              .extent_z = receiver->size_z / 2};
     for (int i = 0; i < count; i++) {
-        struct {
-            BlobPlacement placement;
-            BlobReceiver receiver;
-            float cutoff;
-        } inputs = {placement_record_of(&placements[i], &source, receiver),
-                    {.rotation = {0, 0, 0, 1},
-                     .extent_x = receiver->size_x / 2,
-                     .extent_z = receiver->size_z / 2},
-                    set->settings.cutoff};
-        Blob blob;
-        step_run(quad, STEP_QUAD, &inputs, &blob);
-        if (blob.share > 0)
-            g_array_append_val(blobs, blob);
+        QuadInputs added = {placement_record_of(&placements[i], &source, receiver), at_origin,
+                            set->settings.cutoff};
+        g_array_append_val(inputs, added);
     }
     return count >= 0;
 }
 
-// Takes the blobs out of the array.
-static ReceiverBlobs receiver_blobs(GArray *blobs)
+static ReceiverBlobs receiver_blobs(Evaluator *quad, const GArray *inputs)
 {
-    ReceiverBlobs own = {.count = (int)blobs->len};
-    own.blobs = g_array_steal(blobs, NULL);
+    ReceiverBlobs own = {.blobs = g_new(Blob, inputs->len)};
+    step_run(quad, STEP_QUAD, inputs->data, own.blobs, inputs->len);
+    for (guint i = 0; i < inputs->len; i++)
+        if (own.blobs[i].share > 0)
+            own.blobs[own.count++] = own.blobs[i];
+    own.blobs = g_renew(Blob, own.blobs, own.count);
+
     g_autofree Box *boxes = g_new(Box, own.count);
     for (int i = 0; i < own.count; i++) {
         const Blob *blob = &own.blobs[i];
@@ -109,14 +113,15 @@ BlobSet *blobs_new(const Scene *scene, const Family *family, const BlobSettings 
     if (!set->pairs)
         return NULL;
     g_autoptr(Evaluator) quad = evaluator_new(step_graph(STEP_QUAD), NULL, PRECISION_FLOAT);
-    g_autoptr(GArray) blobs = g_array_new(FALSE, FALSE, sizeof(Blob));
+    g_autoptr(GArray) inputs = g_array_new(FALSE, FALSE, sizeof(QuadInputs));
     const Pair *pairs = (const Pair *)set->pairs->data;
     guint next = 0;
     for (int r = 0; r < scene->receiver_count; r++) {
         for (; next < set->pairs->len && pairs[next].receiver == r; next++)
-            if (!add_pair(set, pairs[next], quad, blobs, error))
+            if (!add_pair(set, pairs[next], inputs, error))
                 return NULL;
-        set->receivers[r] = receiver_blobs(blobs);
+        set->receivers[r] = receiver_blobs(quad, inputs);
+        g_array_set_size(inputs, 0);
         set->count += set->receivers[r].count;
     }
     return g_steal_pointer(&set);

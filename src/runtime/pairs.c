@@ -60,7 +60,7 @@ static double reach_of(Evaluator *evaluator, const BlobSource *source, double cu
         float cutoff;
     } inputs = {pairs_caster_record(source, source->frame.origin), cutoff};
     float reach;
-    step_run(evaluator, STEP_REACH, &inputs, &reach);
+    step_run(evaluator, STEP_REACH, &inputs, &reach, 1);
     return reach;
 }
 

@@ -113,12 +113,18 @@ const Graph *step_graph(StepId step)
     return graphs[step];
 }
 
-void step_run(Evaluator *evaluator, StepId step, const void *inputs, void *outputs)
+void step_run(Evaluator *evaluator, StepId step, const void *inputs, void *outputs, size_t count)
 {
     const Graph *graph = step_graph(step);
-    for (int i = 0; i < graph->input_count; i++)
-        batch_load(evaluator_input(evaluator, i), (Column){(const float *)inputs + i, 0}, 0, 1);
-    evaluator_run(evaluator);
-    for (int i = 0; i < graph->output_count; i++)
-        ((float *)outputs)[i] = evaluator_output(evaluator, i)->lane[0];
+    float *results = outputs;
+    for (size_t first = 0; first < count; first += LANES) {
+        int lanes = (int)MIN(count - first, LANES);
+        for (int i = 0; i < graph->input_count; i++)
+            batch_load(evaluator_input(evaluator, i),
+                       (Column){(const float *)inputs + i, graph->input_count}, first, lanes);
+        evaluator_run(evaluator);
+        for (int lane = 0; lane < lanes; lane++)
+            for (int i = 0; i < graph->output_count; i++)
+                *results++ = evaluator_output(evaluator, i)->lane[lane];
+    }
 }

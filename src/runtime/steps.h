@@ -37,5 +37,6 @@ extern const Step steps[STEP_COUNT];
 // those of the record that it gives. The graph lives as long as the program.
 const Graph *step_graph(StepId step);
 
-// Runs an evaluator of a step's graph once, on a struct of its inputs, into one of its outputs.
-void step_run(Evaluator *evaluator, StepId step, const void *inputs, void *outputs);
+// Runs an evaluator of a step's graph on `count` structs of its inputs, into as many of its
+// outputs.
+void step_run(Evaluator *evaluator, StepId step, const void *inputs, void *outputs, size_t count);

@@ -90,9 +90,9 @@ static int compare_placements(const Family *family, int poses, const BlobSource 
     for (int part = 0; part < FAMILY_MAX_PLACEMENTS; part++) {
         BlobPlacement got;
         in.numbers[0] = (float)poses, in.numbers[1] = (float)part;
-        step_run(share, STEP_SHARE, &in, &got.share);
+        step_run(share, STEP_SHARE, &in, &got.share, 1);
         in.numbers[0] = (float)part, in.numbers[1] = got.share;
-        step_run(stand, STEP_STAND, &in, &got);
+        step_run(stand, STEP_STAND, &in, &got, 1);
         const Placement *match = NULL;
         for (int i = 0; i < count; i++)
             match = MAX((int)wanted[i].stance.pose - 1, 0) == part ? &wanted[i] : match;
