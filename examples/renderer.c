@@ -253,6 +253,25 @@ static GLuint load_blob_program(const char *folder, const char *define)
     return program;
 }
 
+// Only the texture family has textures. Without AOFIT_SAMPLERS it reads them from tables instead.
+#ifdef AOFIT_SAMPLERS
+static void bind_texture(GLuint program, int unit, const char *sampler, const unsigned char *texels,
+                         size_t count)
+{
+    GLuint texture;
+    int side = (int)sqrt((double)count);
+    glGenTextures(1, &texture);
+    glActiveTexture(GL_TEXTURE0 + unit);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, side, side, 0, GL_RED, GL_UNSIGNED_BYTE, texels);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    glUseProgram(program);
+    glUniform1i(glGetUniformLocation(program, sampler), unit);
+}
+#endif
+
 // 2. When props move: a blob for each caster and receiver that are near each other.
 static int place_blobs(const aofit_caster *props, int count, float cutoff, aofit_blob *blobs)
 {
@@ -379,6 +398,14 @@ int main(int argc, char **argv)
     Pass props = {make_program(opaque_vertex, opaque_fragment, options.define),
                   make_instances(casters, sizeof *casters, options.props), options.props};
     Pass blobs = {.program = load_blob_program(options.folder, options.define)};
+#ifdef AOFIT_SAMPLERS
+    bind_texture(blobs.program, 0, "aofit_sampler_ball", aofit_texels_ball,
+                 sizeof aofit_texels_ball);
+    bind_texture(blobs.program, 1, "aofit_sampler_block", aofit_texels_block,
+                 sizeof aofit_texels_block);
+    bind_texture(blobs.program, 2, "aofit_sampler_drum", aofit_texels_drum,
+                 sizeof aofit_texels_drum);
+#endif
 
     double start = milliseconds_when_done();
     for (int i = 0; i < options.frames; i++)

@@ -2,6 +2,7 @@
 
 #include "emit/blobs.h"
 #include "emit/models.h"
+#include "emit/textures.h"
 #include "runtime/steps.h"
 
 // Varyings travel in rows of four floats: the pass's own, and then the model's.
@@ -211,9 +212,14 @@ static void write_functions(Code *code, const Family *family, BlobParts parts)
         return;
     }
     code_add(code, "%s", dialect->preamble);
+    Model *models[ROW_COUNT];
+    ModelSet set = {models, 0};
     for (int row = 0; row < ROW_COUNT; row++)
         if (family->models[row])
-            emit_model_stages(code, family->models[row], parts & PART_VERTEX, parts & PART_PIXEL);
+            models[set.count++] = (Model *)family->models[row];
+    emit_textures(code, &set);
+    for (int i = 0; i < set.count; i++)
+        emit_model_stages(code, models[i], parts & PART_VERTEX, parts & PART_PIXEL);
     emit_blob_steps(code, parts);
     emit_blob_family(code, family, parts);
 }

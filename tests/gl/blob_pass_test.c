@@ -98,7 +98,7 @@ static void require_gl(void **state)
 static void every_scene_agrees_in_every_family(void **state)
 {
     require_gl(state);
-    const char *names[] = {"tuned", "simplified", "arctan", NULL};
+    const char *names[] = {"tuned", "simplified", "arctan", "texture", NULL};
     for (const char **name = names; *name; name++) {
         Renderer renderer = renderer_for(*name, false);
         assert_every_scene_agrees(&renderer, TOLERANCE);
