@@ -92,3 +92,4 @@ cmocka = dependency('cmocka', required: get_option('tests'))
 if cmocka.found()
   subdir('tests')
 endif
+subdir('bench')

@@ -1,0 +1,4 @@
+# Programs that the benchmarks use.
+foreach name : ['plain_loop']
+  executable(name, name + '.c', dependencies: core)
+endforeach
