@@ -1,8 +1,9 @@
-// The loop that anyone would write with Embree, and the one to beat: packets of 16 rays that share a
-// direction across a 4 x 4 tile, a Fibonacci lattice over the whole hemisphere, every core.
+// The loop that anyone would write with Embree, and the one to beat: packets of 16 rays that share
+// a direction across a 4 x 4 tile, a Fibonacci lattice over the whole hemisphere, every core.
 //
 // Usage: plain_loop MESH FLOOR_SIZE PIXELS SAMPLES IMAGE
-// It draws the map of a square floor at y = 0, and prints the wall and CPU seconds of the loop alone.
+// It draws the map of a square floor at y = 0, and prints the wall and CPU seconds of the loop
+// alone.
 #include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,10 +21,10 @@ static RTCScene build_scene(RTCDevice device, Mesh *mesh)
     // Embree reads 16 bytes at a time, so it needs room after the last vertex.
     mesh->vertices = g_realloc_n(mesh->vertices, mesh->vertex_count + 1, sizeof *mesh->vertices);
     RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
-    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, mesh->vertices,
-                               0, sizeof *mesh->vertices, mesh->vertex_count);
-    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, mesh->triangles,
-                               0, sizeof *mesh->triangles, mesh->triangle_count);
+    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
+                               mesh->vertices, 0, sizeof *mesh->vertices, mesh->vertex_count);
+    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3,
+                               mesh->triangles, 0, sizeof *mesh->triangles, mesh->triangle_count);
     rtcCommitGeometry(geometry);
     RTCScene scene = rtcNewScene(device);
     rtcAttachGeometry(scene, geometry);
@@ -101,6 +102,7 @@ int main(int argc, char **argv)
     g_autoptr(GError) error = NULL;
     if (argc == 6 && run(argv + 1, &error))
         return 0;
-    fprintf(stderr, "%s\n", error ? error->message : "usage: plain_loop MESH FLOOR_SIZE PIXELS SAMPLES IMAGE");
+    fprintf(stderr, "%s\n",
+            error ? error->message : "usage: plain_loop MESH FLOOR_SIZE PIXELS SAMPLES IMAGE");
     return 2;
 }

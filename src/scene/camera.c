@@ -110,12 +110,18 @@ Ray camera_ray(const Camera *camera, double aspect, double x, double y)
     return (Ray){frame->origin, vec3_sub(frame_direction_to_world(frame, aside), frame->z)};
 }
 
-Vec3 camera_project(const Camera *camera, double aspect, Vec3 point)
+Vec3 camera_clip(const Camera *camera, double aspect, Vec3 point)
 {
     Vec3 p = frame_to_local(&camera->frame, point);
-    double shrink = camera->orthographic ? 1 : -1 / p.z;
-    return vec3(scale_x(camera, aspect) * p.x * shrink + camera->shift_x,
-                camera->scale_y * p.y * shrink + camera->shift_y, -p.z);
+    double w = camera->orthographic ? 1 : -p.z;
+    return vec3(scale_x(camera, aspect) * p.x + camera->shift_x * w,
+                camera->scale_y * p.y + camera->shift_y * w, w);
+}
+
+Vec3 camera_project(const Camera *camera, double aspect, Vec3 point)
+{
+    Vec3 clip = camera_clip(camera, aspect, point);
+    return vec3(clip.x / clip.z, clip.y / clip.z, -frame_to_local(&camera->frame, point).z);
 }
 
 void camera_view_matrix(const Camera *camera, double matrix[16])

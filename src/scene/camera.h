@@ -33,6 +33,9 @@ Ray camera_ray(const Camera *camera, double aspect, double x, double y);
 // A point's screen x and y, and its depth as z. x and y have meaning only at a depth above 0.
 Vec3 camera_project(const Camera *camera, double aspect, Vec3 point);
 
+// A point's clip x and y, and its w as z: the screen coordinates before their division.
+Vec3 camera_clip(const Camera *camera, double aspect, Vec3 point);
+
 // For a rasteriser. Depths from `near` to `far` map to clip z from -1 to 1.
 void camera_view_matrix(const Camera *camera, double matrix[16]);
 void camera_projection_matrix(const Camera *camera, double aspect, double near, double far,

@@ -81,6 +81,12 @@ OrientedBox caster_box(const Caster *caster)
     return box;
 }
 
+Vec3 box_corner(const OrientedBox *box, int corner)
+{
+    Vec3 sides = vec3(corner & 1 ? 1 : -1, corner & 2 ? 1 : -1, corner & 4 ? 1 : -1);
+    return frame_to_world(&box->frame, vec3_mul(box->half, sides));
+}
+
 Vec3 caster_vertex(const Caster *caster, uint32_t vertex)
 {
     return frame_to_world(&caster->frame,

@@ -76,6 +76,9 @@ typedef struct {
 
 OrientedBox caster_box(const Caster *caster);
 
+// The bits of `corner`, from 0 to 7, choose the sides along X, Y and Z.
+Vec3 box_corner(const OrientedBox *box, int corner);
+
 // A vertex of a mesh caster, in the world.
 Vec3 caster_vertex(const Caster *caster, uint32_t vertex);
 

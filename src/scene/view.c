@@ -22,48 +22,58 @@ Ray view_ray(const View *view, int x, int y)
                       1 - (2.0 * y + 1) / view->height);
 }
 
-// Where a point falls, with pixel centres at whole numbers, and its depth as z.
-static Vec3 to_pixels(const View *view, Vec3 point)
+Vec3 view_project(const View *view, Vec3 point)
 {
     Vec3 p;
     if (view->receiver == VIEW_CAMERA) {
-        p = camera_project(&view->scene->camera, aspect_of(view), point);
+        p = camera_clip(&view->scene->camera, aspect_of(view), point);
     } else {
         const Receiver *receiver = &view->scene->receivers[view->receiver];
         Vec3 local = frame_to_local(&receiver->frame, point);
         p = vec3(2 * local.x / receiver->size_x, -2 * local.z / receiver->size_z, 1);
     }
-    return vec3((1 + p.x) * view->width / 2 - 0.5, (1 - p.y) * view->height / 2 - 0.5, p.z);
+    return vec3(((p.z + p.x) * view->width - p.z) / 2, ((p.z - p.y) * view->height - p.z) / 2, p.z);
 }
 
-ViewRegion view_region(const View *view, const Vec3 *points, int count)
+// The first whole number from `x` on, kept between 0 and `most`.
+static int round_up(double x, int most)
+{
+    int whole = x > 0 ? (int)MIN(x, most) : 0;
+    return whole + (whole < x && whole < most);
+}
+
+ViewRegion view_hull(const Vec3 *projected, int count, int width, int height)
 {
     const double slack = 1e-3; // of a pixel, for rounding
     Vec3 low = vec3(INFINITY, INFINITY, INFINITY), high = vec3_scale(low, -1);
     bool crosses = false;
-    for (int i = 0; i < count; i++) {
-        Vec3 p = to_pixels(view, points[i]);
-        crosses |= p.z <= 0;
-        if (p.z > 0) {
-            low = vec3_min(low, p);
-            high = vec3_max(high, p);
+    for (const Vec3 *p = projected; p < projected + count; p++) {
+        crosses |= p->z <= 0;
+        if (p->z > 0) {
+            low = vec3_min(low, vec3_scale(*p, 1 / p->z));
+            high = vec3_max(high, vec3_scale(*p, 1 / p->z));
         }
     }
-    // A hull that passes behind the camera is cut just in front of it.
+    // Where a hull passes behind the camera, it runs off the screen for ever.
     for (int pair = 0; crosses && pair < count * count; pair++) {
-        Vec3 a = points[pair / count], b = points[pair % count];
-        double front = to_pixels(view, a).z, back = to_pixels(view, b).z;
-        if (front > 0 && back <= 0) {
-            Vec3 p =
-                to_pixels(view, vec3_along(a, vec3_sub(b, a), 0.999999 * front / (front - back)));
-            low = vec3_min(low, p);
-            high = vec3_max(high, p);
+        Vec3 front = projected[pair / count], back = projected[pair % count];
+        if (front.z > 0 && back.z <= 0) {
+            Vec3 way = vec3_sub(vec3_scale(back, front.z), vec3_scale(front, back.z));
+            low = vec3(way.x < 0 ? -INFINITY : low.x, way.y < 0 ? -INFINITY : low.y, 0);
+            high = vec3(way.x > 0 ? INFINITY : high.x, way.y > 0 ? INFINITY : high.y, 0);
         }
     }
-    return (ViewRegion){(int)fmin(fmax(ceil(low.x - slack), 0), view->width),
-                        (int)fmin(fmax(ceil(low.y - slack), 0), view->height),
-                        (int)fmin(fmax(floor(high.x + slack) + 1, 0), view->width),
-                        (int)fmin(fmax(floor(high.y + slack) + 1, 0), view->height)};
+    return (ViewRegion){round_up(low.x - slack, width), round_up(low.y - slack, height),
+                        round_up(high.x + slack, width), round_up(high.y + slack, height)};
+}
+
+ViewRegion view_region(const View *view, const Vec3 *points, int count)
+{
+    Vec3 projected[VIEW_MAX_CORNERS];
+    g_assert(count <= VIEW_MAX_CORNERS);
+    for (int i = 0; i < count; i++)
+        projected[i] = view_project(view, points[i]);
+    return view_hull(projected, count, view->width, view->height);
 }
 
 // A receiver, a primitive, or one triangle of a mesh.
@@ -114,10 +124,8 @@ static ViewRegion region_of(const View *view, const Piece *piece)
     Caster caster = scene_surface(view->scene, piece->surface);
     OrientedBox box = caster_box(&caster);
     Vec3 corners[8];
-    for (int i = 0; i < 8; i++) {
-        Vec3 signs = vec3(i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1);
-        corners[i] = frame_to_world(&box.frame, vec3_mul(box.half, signs));
-    }
+    for (int i = 0; i < 8; i++)
+        corners[i] = box_corner(&box, i);
     return view_region(view, corners, 8);
 }
 

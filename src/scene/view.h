@@ -7,7 +7,7 @@
 
 #include "scene/scene.h"
 
-enum { VIEW_CAMERA = -1 };
+enum { VIEW_CAMERA = -1, VIEW_MAX_CORNERS = 32 };
 
 typedef struct ViewPixel ViewPixel;
 
@@ -44,5 +44,12 @@ typedef struct {
     int left, top, right, bottom;
 } ViewRegion;
 
-// The pixels that may show a part of the convex hull of `count` points.
+// The pixels that may show a part of the convex hull of at most VIEW_MAX_CORNERS points.
 ViewRegion view_region(const View *view, const Vec3 *points, int count);
+
+// Where a point falls in the image, in homogeneous form: at column x / z and row y / z, with pixel
+// centres at whole numbers, if z is above 0. It is an affine function of the point.
+Vec3 view_project(const View *view, Vec3 point);
+
+// As view_region, for points in that form and an image of this size.
+ViewRegion view_hull(const Vec3 *projected, int count, int width, int height);

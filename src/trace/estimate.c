@@ -1,5 +1,8 @@
 #include "trace/estimate.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "trace/packets.h"
 #include "trace/plain.h"
 #include "trace/sky.h"
@@ -21,17 +24,18 @@ Estimator estimator_new(const Tracer *tracer, const TraceSettings *settings)
 void estimator_clear(Estimator *estimator)
 {
     sky_clear(&estimator->sky);
-    g_free(estimator->fan.x);
+    free(estimator->fan.x);
 }
 
 static void reserve(Fan *fan, int count)
 {
     if (count <= fan->capacity)
         return;
-    fan->capacity = MAX(count, 2 * fan->capacity);
+    fan->capacity = 2 * FAN_PADDING * (count / FAN_PADDING + 1);
     size_t room = fan->capacity + FAN_PADDING;
-    g_free(fan->x);
-    fan->x = g_new0(float, 5 * room);
+    free(fan->x);
+    fan->x = aligned_alloc(64, 5 * room * sizeof(float));
+    memset(fan->x, 0, 5 * room * sizeof(float));
     fan->y = fan->x + room;
     fan->z = fan->y + room;
     fan->weight = fan->z + room;
@@ -64,7 +68,7 @@ static void allot(Fan *fan, const Sky *sky, int count)
 }
 
 // Casts a fresh fan of `count` rays, and returns the mean variance of a point's sum over it.
-static double cast_fan(Estimator *estimator, const Group *group, int count, Random *random)
+static FanVariance cast_fan(Estimator *estimator, const Group *group, int count, Random *random)
 {
     const Tracer *tracer = estimator->tracer;
     const Sky *sky = &estimator->sky;
@@ -81,15 +85,19 @@ static double cast_fan(Estimator *estimator, const Group *group, int count, Rand
         if (tracer->solids[seen->solid].tree)
             packets_cast(fan, sky, seen, &tracer->solids[seen->solid], group, reach);
     estimator->rays += (uint64_t)fan->count * group->count;
-    return tracer->kernel->variance(fan) / group->count;
+    FanVariance total = tracer->kernel->variance(fan);
+    return (FanVariance){total.edges / group->count, total.specks / group->count};
 }
 
-// The rays that reach `noise`, given the variance with `count`. On a lattice, the variance from
-// edges falls as the power 1.5 of the count, and as the power 1 over several fans.
-static double rays_for_noise(double noise, double variance, double count)
+// The rays that reach `noise`, given the variance with `count`.
+static double rays_for_noise(double noise, FanVariance variance, double count)
 {
-    double excess = variance / (noise * noise);
-    double rays = count * cbrt(excess * excess);
+    double edges = variance.edges / (noise * noise), specks = variance.specks / (noise * noise);
+    double growth = cbrt(edges * edges) + specks;
+    for (int i = 0; i < 2 && growth > 0; i++) // towards edges / growth^1.5 + specks / growth = 1
+        growth = edges / sqrt(growth) + specks;
+    // Beyond one fan, variance falls only as the count.
+    double rays = count * growth;
     return rays <= FAN_MAX ? rays : MIN(rays * sqrt(rays / FAN_MAX), MOST_RAYS);
 }
 
@@ -101,13 +109,14 @@ static int rays_needed(Estimator *estimator, const Group *group, Random *random)
     int least = MAX(LEAST_RAYS / group->count, PILOT_LEAST);
     if (area * area / (4 * least) <= noise * noise)
         return least; // enough even if every ray were a toss of a coin
-    double rays = rays_for_noise(noise, 0.1 * area * area, 1); // for one plain outline
+    double rays =
+        rays_for_noise(noise, (FanVariance){0.1 * area * area, 0}, 1); // for one plain outline
     for (;;) {
         int pilot = CLAMP(rays / PILOT_SHARE, PILOT_LEAST, FAN_MAX);
-        double variance = cast_fan(estimator, group, pilot, random);
+        FanVariance variance = cast_fan(estimator, group, pilot, random);
         pilot = estimator->fan.count;
-        double unseen = 0.25 * (area / pilot) * (area / pilot); // a speck between the pilot's rays
-        rays = rays_for_noise(noise, variance + unseen, pilot);
+        variance.edges += 0.25 * (area / pilot) * (area / pilot); // for what fell between its rays
+        rays = rays_for_noise(noise, variance, pilot);
         if (rays <= 2 * PILOT_SHARE * pilot || pilot >= FAN_MAX)
             return MAX((int)rays, least);
     }
@@ -134,7 +143,8 @@ static double integrate(Estimator *estimator, const Group *group, Random *random
     double variance = 0;
     for (int fan = 0; fan < fans; fan++) {
         double sums[GROUP_MAX];
-        variance += cast_fan(estimator, group, rays / fans, random);
+        FanVariance found = cast_fan(estimator, group, rays / fans, random);
+        variance += found.edges + found.specks;
         estimator->tracer->kernel->sum(&estimator->fan, group->count, sums);
         for (int i = 0; i < group->count; i++)
             occlusion[i] += sums[i] / fans;

@@ -106,12 +106,19 @@ static void find_windows(Sky *sky, const Boxes *boxes, int first, int end, Vec3 
     }
 }
 
+#define GOLDEN 0x9e3779b9u // 2^32 over the golden ratio
+
+// How far through their sectors' rises some rays are, out of 2^32.
+INLINE Words fractions(const Fan *fan, int first)
+{
+    return (Words)lane_numbers() * GOLDEN + (first * GOLDEN + fan->shift);
+}
+
 // Azimuths are evenly spaced in each sector, and rises follow the golden ratio through all of them.
 // Every ray is uniform over its own stratum, so the estimate has no bias.
 static void aim(Fan *fan, const Sky *sky, Random *random)
 {
-    const uint32_t golden = 0x9e3779b9;
-    uint32_t rise_shift = random_bits(random);
+    fan->shift = random_bits(random);
     float azimuth_shift = random_between(random, 0, 1);
     // A sector's last vector runs over into the next sector, which then writes its own.
     for (int sector = 0; sector < sky->sector_count; sector++) {
@@ -122,7 +129,7 @@ static void aim(Fan *fan, const Sky *sky, Random *random)
         float left = sky->left + sky->sector_width * sector + step * azimuth_shift;
         for (int i = 0; i < count; i += LANES) {
             Ints index = lane_numbers() + i;
-            Words fraction = (Words)(index + first) * golden + rise_shift;
+            Words fraction = fractions(fan, first + i);
             *floats_at(fan->x + first + i) = left + step * to_floats(index);
             *floats_at(fan->y + first + i) =
                 sky->low[sector] + range * 0x1p-24f * to_floats((Ints)(fraction >> 8));
@@ -237,33 +244,115 @@ INLINE Floats count_bits(Ints x)
     return to_floats((x + (x >> 8)) & 0x1f);
 }
 
+// Where a ray's neighbour, `stride` rays on, has wrapped round to the other end of the rises.
+INLINE Ints wraps(const Fan *fan, int first, int stride)
+{
+    Words here = fractions(fan, first), there = fractions(fan, first + stride);
+    return (int32_t)(stride * GOLDEN) > 0 ? (Ints)(there < here) : (Ints)(there > here);
+}
+
 // Only rays beside an edge are uncertain. One that differs from a neighbour adds a little variance.
 // One that differs from the neighbours on both sides has met detail finer than the lattice, and
-// adds as much as an independent ray would.
-static double variance_along(const Fan *fan, int stride)
+// adds nearly as much as an independent ray would. Both shares were measured against exact values.
+static void add_variance(const Fan *fan, int stride, FanVariance *variance)
 {
-    const float per_edge = 0.05f, per_speck = 0.25f;
-    Floats total = splat(0);
+    const float per_edge = 0.045f, per_speck = 0.4f;
+    Floats edges = splat(0), specks = splat(0);
     for (int i = 0; i < fan->count - stride; i += LANES) {
-        Ints here = *ints_at(fan->blocked + i);
-        Ints edge = (here ^ *ints_at(fan->blocked + i + stride)) &
-                    (lane_numbers() < fan->count - stride - i);
-        Ints speck = edge & (here ^ *ints_at(fan->blocked + (i >= stride ? i - stride : i)));
+        Ints here = *ints_at(fan->blocked + i), edge = here ^ *ints_at(fan->blocked + i + stride);
+        if (!lane_bits(edge != 0))
+            continue;
+        edge &= (lane_numbers() < fan->count - stride - i) & ~wraps(fan, i, stride);
+        Ints speck = edge & (here ^ *ints_at(fan->blocked + (i >= stride ? i - stride : i))) &
+                     ~wraps(fan, i - stride, stride);
         Floats weight = *floats_at(fan->weight + i);
-        total += weight * weight * (per_edge * count_bits(edge) + per_speck * count_bits(speck));
+        edges += weight * weight * count_bits(edge);
+        specks += weight * weight * count_bits(speck);
     }
-    return lane_sum(total);
+    variance->edges += per_edge * lane_sum(edges);
+    variance->specks += per_speck * lane_sum(specks);
 }
 
-// A ray's nearest neighbours are two Fibonacci numbers of rays away, near the root of the count.
-static double variance(const Fan *fan)
+static FanVariance variance(const Fan *fan)
 {
-    int shorter = 1, longer = 2;
-    while (2 * shorter * longer < fan->count) {
-        longer += shorter;
-        shorter = longer - shorter;
-    }
-    return variance_along(fan, shorter) + variance_along(fan, longer);
+    int stride = lattice_stride(fan->count);
+    FanVariance total = {0};
+    add_variance(fan, stride, &total);
+    add_variance(fan, (int)lroundf(stride * 1.618034f), &total);
+    return total;
 }
 
-const Kernel KERNEL_NAME = {find_windows, aim, cast, sum, variance};
+INLINE void shadow_form(Form form, uint64_t *restrict bits, const Canvas *canvas, ViewRegion region,
+                        Solid solid, Vectors d, Floats reach)
+{
+    Vec3 lift = solid_direction(&solid, vec3_scale(canvas->frame.y, solid.lift));
+    for (int y = region.top; y < region.bottom; y++) {
+        const CanvasRow *row = &canvas->rows[y];
+        Vectors start = vectors_splat(vec3_add(solid_point(&solid, row->start), lift));
+        Vectors step = vectors_splat(solid_direction(&solid, row->step));
+        uint64_t *words = bits + (size_t)y * canvas->row_words;
+        int left = MAX(region.left, row->first), right = MIN(region.right, row->end);
+        float bend = row->bend;
+        Floats steps = to_floats(lane_numbers() + (left - left % LANES - row->first));
+        for (int x = left - left % LANES; x < right; x += LANES, steps += LANES) {
+            Floats t = steps;
+            if (bend != 0)
+                t /= 1 + bend * steps;
+            Vectors o = vectors_along(start, step, t);
+            words[(unsigned)x / 64] |= (uint64_t)lane_bits(hit_primitive(form, &solid, o, d, reach))
+                                       << (unsigned)x % 64;
+        }
+    }
+}
+
+static void cast_shadow(uint64_t *bits, const Canvas *canvas, ViewRegion region, const Solid *solid,
+                        Vec3 direction, double reach)
+{
+    Vectors d = vectors_splat(solid_direction(solid, direction));
+    Floats limit = splat(MIN(reach, 1e30));
+    switch (solid->form) {
+    case FORM_BALL:
+        shadow_form(FORM_BALL, bits, canvas, region, *solid, d, limit);
+        break;
+    case FORM_BOX:
+        shadow_form(FORM_BOX, bits, canvas, region, *solid, d, limit);
+        break;
+    case FORM_FRUSTUM:
+        shadow_form(FORM_FRUSTUM, bits, canvas, region, *solid, d, limit);
+        break;
+    default:
+        shadow_form(FORM_CAPSULE, bits, canvas, region, *solid, d, limit);
+    }
+}
+
+INLINE Floats facing(const float normals[3][BLOCK_EDGES], int first, Vectors d)
+{
+    return *floats_at(normals[0] + first) * d.x + *floats_at(normals[1] + first) * d.y +
+           *floats_at(normals[2] + first) * d.z;
+}
+
+static int find_folds(const Outline *outline, Vec3 direction, uint32_t *folds)
+{
+    const float doubt = 1e-7f; // a fold too many costs only time
+    Vectors d = vectors_splat(direction);
+    int count = 0;
+    for (int first = 0; first < outline->count; first += BLOCK_EDGES) {
+        const BlockCone *cone = &outline->cones[first / BLOCK_EDGES];
+        const float *axis = cone->axis;
+        if (fabsf(axis[0] * d.x[0] + axis[1] * d.y[0] + axis[2] * d.z[0]) > cone->spread)
+            continue;
+        const EdgeBlock *block = &outline->blocks[first / BLOCK_EDGES];
+        for (int i = 0; i < BLOCK_EDGES; i += LANES) {
+            Floats agreement = facing(block->normals[0], i, d) * facing(block->normals[1], i, d);
+            Ints used = lane_numbers() < outline->count - first - i;
+            for (unsigned lanes = lane_bits(used & (agreement < doubt)); lanes;
+                 lanes &= lanes - 1) {
+                folds[count++] = first + i + __builtin_ctz(lanes);
+                __builtin_prefetch(block->ends[i + __builtin_ctz(lanes)]);
+            }
+        }
+    }
+    return count;
+}
+
+const Kernel KERNEL_NAME = {find_windows, aim, cast, sum, variance, cast_shadow, find_folds};

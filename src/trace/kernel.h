@@ -5,6 +5,8 @@
 #pragma once
 
 #include "base/random.h"
+#include "trace/canvas.h"
+#include "trace/outline.h"
 #include "trace/solid.h"
 
 enum { GROUP_MAX = 16, SECTOR_MAX = 64 };
@@ -44,14 +46,33 @@ typedef struct {
     int sighting_count;
 } Sky;
 
-// Rays that cover a sky, sector by sector. The arrays have room for a vector past either end.
+// Rays that cover a sky, sector by sector. The arrays have room for a vector past their end.
 typedef struct {
     int count, capacity;
     int first[SECTOR_MAX + 1]; // each sector's first ray, then `count`
     float *x, *y, *z;          // unit directions in the sky's frame
     float *weight;
     int32_t *blocked; // a bit for each point of the group
+    uint32_t shift;   // of the lattice
 } Fan;
+
+// With more rays, the variance from edges falls as the power 1.5 of their count. That from specks,
+// details finer than the lattice, falls only as the count.
+typedef struct {
+    double edges, specks;
+} FanVariance;
+
+// In a golden-ratio lattice of `count` rays, a ray's nearest neighbours are this Fibonacci number
+// of rays away, and the next.
+static inline int lattice_stride(int count)
+{
+    int shorter = 1, longer = 2;
+    while (2LL * shorter * longer < count) {
+        longer += shorter;
+        shorter = longer - shorter;
+    }
+    return shorter;
+}
 
 // Takes the lowest run of neighbouring sectors out of `sectors`, and gives its rays.
 static inline void fan_take_run(const Fan *fan, uint64_t *sectors, int *first, int *end)
@@ -76,7 +97,15 @@ typedef struct {
     // The blocked weight for each of `count` points.
     void (*sum)(const Fan *fan, int count, double *occlusion);
     // The variance of those sums, added over the points, from the edges that the rays found.
-    double (*variance)(const Fan *fan);
+    FanVariance (*variance)(const Fan *fan);
+
+    // Sets the bits of the canvas's pixels in `region` whose ray along `direction` meets a
+    // primitive.
+    void (*cast_shadow)(uint64_t *bits, const Canvas *canvas, ViewRegion region, const Solid *solid,
+                        Vec3 direction, double reach);
+    // Lists the edges that are folds, as seen along a unit vector in the mesh's
+    // coordinates, and returns their count.
+    int (*find_folds)(const Outline *outline, Vec3 direction, uint32_t *folds);
 } Kernel;
 
 extern const Kernel kernel_base, kernel_avx2, kernel_avx512;

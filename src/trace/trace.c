@@ -1,40 +1,38 @@
 #include "trace/trace.h"
 
 #include "trace/estimate.h"
+#include "trace/sweep.h"
 
 enum { POINTS_IN_JOB = 16, TILE = 4, TILES_IN_JOB = 16 };
-
-// The variances of the points that a job estimated.
-typedef struct {
-    double variance;
-    size_t points;
-} Tally;
 
 typedef Tally (*Job)(Estimator *estimator, size_t index, void *work);
 
 // Runs jobs on every thread, and adds up their tallies in a fixed order.
-static TraceStats run_jobs(const Tracer *tracer, const TraceSettings *settings, Job job, void *work,
-                           size_t count, Progress *progress)
+static Tally run_jobs(const Tracer *tracer, const TraceSettings *settings, Job job, void *work,
+                      size_t count, Progress *progress)
 {
     g_autofree Tally *tallies = g_new(Tally, count);
     size_t done = 0;
-    uint64_t rays = 0;
-#pragma omp parallel reduction(+ : rays)
+#pragma omp parallel
     {
         g_auto(Estimator) estimator = estimator_new(tracer, settings);
 #pragma omp for schedule(dynamic)
         for (size_t i = 0; i < count; i++) {
+            estimator.rays = 0;
             tallies[i] = job(&estimator, i, work);
+            tallies[i].rays = estimator.rays;
             progress_report(progress, __atomic_add_fetch(&done, 1, __ATOMIC_RELAXED), count);
         }
-        rays += estimator.rays;
     }
     Tally total = {0};
-    for (size_t i = 0; i < count; i++) {
-        total.variance += tallies[i].variance;
-        total.points += tallies[i].points;
-    }
-    return (TraceStats){total.points ? sqrt(total.variance / total.points) : 0, rays};
+    for (size_t i = 0; i < count; i++)
+        total = tally_add(total, tallies[i]);
+    return total;
+}
+
+static TraceStats stats_of(Tally tally)
+{
+    return (TraceStats){tally.points ? sqrt(tally.variance / tally.points) : 0, tally.rays};
 }
 
 typedef struct {
@@ -63,8 +61,9 @@ TraceStats trace_points(const Tracer *tracer, const TraceSettings *settings,
                         const TracePoint *points, size_t count, float *occlusion,
                         Progress *progress)
 {
-    return run_jobs(tracer, settings, trace_some_points, &(PointWork){points, count, occlusion},
-                    (count + POINTS_IN_JOB - 1) / POINTS_IN_JOB, progress);
+    PointWork work = {points, count, occlusion};
+    size_t jobs = (count + POINTS_IN_JOB - 1) / POINTS_IN_JOB;
+    return stats_of(run_jobs(tracer, settings, trace_some_points, &work, jobs, progress));
 }
 
 typedef struct {
@@ -122,6 +121,8 @@ static void trace_tile(Estimator *estimator, const ImageWork *work, size_t tile,
     int count = 0;
     for (int y = top; y < MIN(top + TILE, work->image->height); y++) {
         for (int x = left; x < MIN(left + TILE, work->image->width); x++) {
+            if (image_pixel(work->image, x, y)[1] == 1)
+                continue; // a sweep has done it
             Sample sample = {view_point(work->view, x, y), image_pixel(work->image, x, y)};
             bool receives = sample.point.receiver >= 0 ||
                             (sample.point.caster >= 0 && estimator->tracer->receivers_occlude);
@@ -150,7 +151,9 @@ Image *trace_image(const Tracer *tracer, const TraceSettings *settings, const Vi
 {
     size_t across = (view->width + TILE - 1) / TILE, down = (view->height + TILE - 1) / TILE;
     ImageWork work = {view, image_new(view->width, view->height, 2), across, across * down};
-    *stats = run_jobs(tracer, settings, trace_some_tiles, &work,
-                      (work.tiles + TILES_IN_JOB - 1) / TILES_IN_JOB, progress);
+    size_t jobs = (work.tiles + TILES_IN_JOB - 1) / TILES_IN_JOB;
+    Tally swept = sweep_receivers(tracer, settings, view, work.image, progress);
+    Tally tiled = run_jobs(tracer, settings, trace_some_tiles, &work, jobs, progress);
+    *stats = stats_of(tally_add(swept, tiled));
     return work.image;
 }

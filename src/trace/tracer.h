@@ -20,6 +20,18 @@ struct Tracer {
     Plain *plain; // made when it is first needed
 };
 
+// Totals over some points.
+typedef struct {
+    double variance;
+    size_t points;
+    uint64_t rays;
+} Tally;
+
+static inline Tally tally_add(Tally a, Tally b)
+{
+    return (Tally){a.variance + b.variance, a.points + b.points, a.rays + b.rays};
+}
+
 // A new Embree device for this tracer's work. The caller releases it.
 RTCDevice tracer_new_device(const Tracer *tracer);
 

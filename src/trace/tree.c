@@ -1,5 +1,7 @@
 #include "trace/tree.h"
 
+#include <string.h>
+
 static void attach_triangles(RTCDevice device, const Tree *tree, const Mesh *mesh)
 {
     RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
@@ -49,6 +51,51 @@ bool tree_blocks(const Tree *tree, Ray ray, double reach)
     struct RTCRay query = embree_ray(ray, reach);
     embree_occluded1(tree->scene, &context, &query);
     return query.tfar < 0;
+}
+
+// Lanes `first` on of a wide packet, as a narrower one. Both are arrays of fields of 4 bytes.
+static void narrow(void *part, int width, const struct RTCRay16 *rays, int first)
+{
+    for (size_t field = 0; field < sizeof *rays / sizeof rays->tfar; field++)
+        memcpy((float *)part + field * width, (const float *)rays + field * PACKET_SIZE + first,
+               width * sizeof(float));
+}
+
+static void trace_packet(const Tree *tree, Packet *packet)
+{
+    _Alignas(64) int valid[PACKET_SIZE];
+    for (int i = 0; i < PACKET_SIZE; i++)
+        valid[i] = i < packet->count ? -1 : 0;
+    EmbreeContext context;
+    embree_context_init(&context);
+    if (tree->packet_width == 16) {
+        embree_occluded(16, valid, tree->scene, &context, &packet->rays);
+    } else if (tree->packet_width == 8) {
+        for (int first = 0; first < packet->count; first += 8) {
+            struct RTCRay8 half;
+            narrow(&half, 8, &packet->rays, first);
+            embree_occluded(8, valid + first, tree->scene, &context, &half);
+            memcpy(packet->rays.tfar + first, half.tfar, sizeof half.tfar);
+        }
+    } else {
+        for (int i = 0; i < packet->count; i++) {
+            struct RTCRay ray;
+            narrow(&ray, 1, &packet->rays, i);
+            embree_occluded1(tree->scene, &context, &ray);
+            packet->rays.tfar[i] = ray.tfar;
+        }
+    }
+}
+
+unsigned tree_trace(const Tree *tree, Packet *packet)
+{
+    if (packet->count > 0)
+        trace_packet(tree, packet);
+    unsigned blocked = 0;
+    for (int i = 0; i < packet->count; i++)
+        blocked |= (unsigned)(packet->rays.tfar[i] < 0) << i;
+    packet->count = 0;
+    return blocked;
 }
 
 static struct RTCRayHit first_hit(const Tree *tree, Ray ray)

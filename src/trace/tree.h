@@ -20,6 +20,34 @@ bool tree_blocks(const Tree *tree, Ray ray, double reach);
 // How many steps the ray takes to the first triangle, or INFINITY.
 double tree_hit(const Tree *tree, Ray ray);
 
+// Rays that wait to be traced together. Start from all zeros.
+typedef struct {
+    struct RTCRay16 rays;
+    int count;
+} Packet;
+
+enum { PACKET_SIZE = 16 };
+
+// Returns the ray's lane. The packet must not be full.
+static inline int packet_add(Packet *packet, const float origin[3], const float direction[3],
+                             float reach)
+{
+    struct RTCRay16 *rays = &packet->rays;
+    int lane = packet->count++;
+    rays->org_x[lane] = origin[0];
+    rays->org_y[lane] = origin[1];
+    rays->org_z[lane] = origin[2];
+    rays->dir_x[lane] = direction[0];
+    rays->dir_y[lane] = direction[1];
+    rays->dir_z[lane] = direction[2];
+    rays->tfar[lane] = reach;
+    rays->mask[lane] = ~0u;
+    return lane;
+}
+
+// Empties the packet, and returns a bit for each lane whose ray the tree blocks.
+unsigned tree_trace(const Tree *tree, Packet *packet);
+
 // Whether the point sees the back of a triangle all round it.
 bool tree_encloses(const Tree *tree, Vec3 point);
 

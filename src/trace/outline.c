@@ -1,0 +1,165 @@
+#include "trace/outline.h"
+
+#include <string.h>
+
+static guint hash_position(gconstpointer position)
+{
+    const float *p = position;
+    const float unsigned_zeros[] = {p[0] + 0.0f, p[1] + 0.0f, p[2] + 0.0f};
+    uint32_t bits[3];
+    memcpy(bits, unsigned_zeros, sizeof bits);
+    return (bits[0] * 0x9e3779b1 + bits[1]) * 0x85ebca6b + bits[2];
+}
+
+static gboolean same_position(gconstpointer first, gconstpointer second)
+{
+    const float *a = first, *b = second;
+    return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
+}
+
+// For each vertex, the first one in the same place. The caller frees it.
+static uint32_t *weld(const Mesh *mesh)
+{
+    uint32_t *firsts = g_new(uint32_t, mesh->vertex_count);
+    g_autoptr(GHashTable) seen = g_hash_table_new(hash_position, same_position);
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        float(*first)[3] = g_hash_table_lookup(seen, mesh->vertices[i]);
+        firsts[i] = first ? first - mesh->vertices : i;
+        if (!first)
+            g_hash_table_add(seen, mesh->vertices[i]);
+    }
+    return firsts;
+}
+
+// One triangle's side.
+typedef struct {
+    uint32_t low, high; // its ends
+    uint32_t opposite;
+} Side;
+
+static guint hash_side(gconstpointer side)
+{
+    return ((const Side *)side)->low * 0x9e3779b1 + ((const Side *)side)->high;
+}
+
+static gboolean same_ends(gconstpointer first, gconstpointer second)
+{
+    const Side *a = first, *b = second;
+    return a->low == b->low && a->high == b->high;
+}
+
+static Vec3 normal_beside(const Mesh *mesh, const Side *side)
+{
+    Vec3 start = mesh_vertex(mesh, side->low);
+    return vec3_normalise(vec3_cross(vec3_sub(mesh_vertex(mesh, side->high), start),
+                                     vec3_sub(mesh_vertex(mesh, side->opposite), start)));
+}
+
+typedef struct {
+    uint32_t key; // equal for edges whose normals are alike
+    uint32_t ends[2];
+    float normals[2][3];
+} Edge;
+
+// Sharp edges come last. The rest follow a Z curve over the hemisphere of their normals.
+static uint32_t key_of(Vec3 normal, double agreement)
+{
+    if (agreement < 0.97)
+        return UINT32_MAX;
+    double sum = fabs(normal.x) + normal.y + fabs(normal.z);
+    uint32_t u = (uint32_t)((1 + (normal.x + normal.z) / sum) * 511);
+    uint32_t v = (uint32_t)((1 + (normal.x - normal.z) / sum) * 511);
+    uint32_t key = 0;
+    for (int bit = 0; bit < 10; bit++)
+        key |= (u >> bit & 1) << 2 * bit | (v >> bit & 1) << (2 * bit + 1);
+    return key;
+}
+
+static void add_edge(GArray *edges, const Mesh *mesh, const Side *side, const Side *twin)
+{
+    Vec3 a = normal_beside(mesh, side), b = normal_beside(mesh, twin);
+    double upwards = a.y < 0 ? -1 : 1;
+    a = vec3_scale(a, upwards);
+    b = vec3_scale(b, -upwards);
+    double agreement = vec3_dot(a, b);
+    if (!(agreement > 1 - 1e-12)) {
+        Edge edge = {
+            key_of(a, agreement), {side->low, side->high}, {{a.x, a.y, a.z}, {b.x, b.y, b.z}}};
+        g_array_append_val(edges, edge);
+    }
+}
+
+static GArray *find_edges(const Mesh *mesh)
+{
+    GArray *edges = g_array_new(FALSE, FALSE, sizeof(Edge));
+    g_autofree uint32_t *welded = weld(mesh);
+    g_autoptr(GHashTable) unpaired = g_hash_table_new_full(hash_side, same_ends, g_free, NULL);
+    for (size_t i = 0; i < (size_t)3 * mesh->triangle_count; i++) {
+        const uint32_t *triangle = mesh->triangles[i / 3];
+        uint32_t a = welded[triangle[i % 3]], b = welded[triangle[(i + 1) % 3]];
+        Side side = {MIN(a, b), MAX(a, b), triangle[(i + 2) % 3]};
+        g_autofree gpointer twin = NULL;
+        if (g_hash_table_steal_extended(unpaired, &side, &twin, NULL))
+            add_edge(edges, mesh, &side, twin);
+        else
+            g_hash_table_add(unpaired, g_memdup2(&side, sizeof side));
+    }
+    GHashTableIter open;
+    g_hash_table_iter_init(&open, unpaired);
+    for (gpointer side; g_hash_table_iter_next(&open, &side, NULL);)
+        add_edge(edges, mesh, side, side);
+    return edges;
+}
+
+static int compare_keys(const void *first, const void *second)
+{
+    const Edge *a = first, *b = second;
+    return (a->key > b->key) - (a->key < b->key);
+}
+
+static BlockCone cone_of(const Edge *edges, int count)
+{
+    Vec3 low = vec3(1, 1, 1), high = vec3(-1, -1, -1);
+    for (int i = 0; i < 2 * count; i++) {
+        const float *n = edges[i / 2].normals[i % 2];
+        low = vec3_min(low, vec3(n[0], n[1], n[2]));
+        high = vec3_max(high, vec3(n[0], n[1], n[2]));
+    }
+    Vec3 half = vec3_scale(vec3_sub(high, low), 0.5), axis = vec3_add(low, half);
+    return (BlockCone){{axis.x, axis.y, axis.z}, vec3_length(half) + 1e-5};
+}
+
+static void fill_block(EdgeBlock *block, const Mesh *mesh, const Edge *edges, int count)
+{
+    for (int i = 0; i < count; i++) {
+        for (int which = 0; which < 2; which++) {
+            for (int axis = 0; axis < 3; axis++) {
+                block->normals[which][axis][i] = edges[i].normals[which][axis];
+                block->ends[i][which][axis] = mesh->vertices[edges[i].ends[which]][axis];
+            }
+        }
+    }
+}
+
+Outline *outline_new(const Mesh *mesh)
+{
+    g_autoptr(GArray) edges = find_edges(mesh);
+    g_array_sort(edges, compare_keys);
+    int count = (int)edges->len, blocks = (count + BLOCK_EDGES - 1) / BLOCK_EDGES;
+    Outline *outline = g_new(Outline, 1);
+    *outline = (Outline){count, g_new0(EdgeBlock, blocks), g_new(BlockCone, blocks)};
+    for (int i = 0; i < blocks; i++) {
+        const Edge *first = &g_array_index(edges, Edge, i * BLOCK_EDGES);
+        int used = MIN(count - i * BLOCK_EDGES, BLOCK_EDGES);
+        fill_block(&outline->blocks[i], mesh, first, used);
+        outline->cones[i] = cone_of(first, used);
+    }
+    return outline;
+}
+
+void outline_free(Outline *outline)
+{
+    g_free(outline->blocks);
+    g_free(outline->cones);
+    g_free(outline);
+}
