@@ -1,5 +1,5 @@
 test_support = declare_dependency(
-  link_with: static_library('support', 'languages/language.c', 'support/support.c',
+  link_with: static_library('support', 'languages/language.c', 'support/support.c', 'support/tessellate.c',
     dependencies: [core, cmocka]),
   include_directories: include_directories('.'),
   dependencies: [core, cmocka],
@@ -22,6 +22,7 @@ test_names = [
   'cli/compare',
   'cli/help',
   'cli/shade',
+  'cli/trace',
   'emit/blobs',
   'emit/count',
   'emit/run',
@@ -39,8 +40,14 @@ test_names = [
   'report/page',
   'runtime/raster',
   'runtime/setup',
+  'scene/mesh',
+  'scene/points',
+  'scene/read',
   'scene/shape',
+  'scene/view',
   'trace/colour',
+  'trace/image',
+  'trace/points',
 ]
 
 foreach name : test_names

@@ -1,0 +1,101 @@
+// aofit probe and aofit trace, as a user runs them.
+#include <string.h>
+
+#include "image/file.h"
+#include "support/scenes.h"
+
+static void write_ball(const char *name)
+{
+    scratch_json(
+        name,
+        "{'casters': [{'name': 'ball', 'shape': 'sphere', 'radius': 1, 'position': [1, 2, -1]}],"
+        "'receivers': [{'name': 'floor', 'size': [4, 4]}]}");
+}
+
+static Image *read_image(const char *name)
+{
+    g_autoptr(GError) error = NULL;
+    Image *image = image_read(scratch_path(name), NULL, NULL, &error);
+    assert_no_error(error);
+    return image;
+}
+
+TEST(probe_prints_each_row_with_its_occlusion)
+{
+    write_ball("ball.json");
+    const char *const methods[] = {"--noise 0.0001", "--plain --samples 100000"};
+    for (size_t i = 0; i < G_N_ELEMENTS(methods); i++) {
+        g_auto(Run) run = run_shell(
+            "printf 'id,x,y,z\\na,1,2,-1\\nb,1,0,-1\\n' | aofit probe ball.json - %s", methods[i]);
+        assert_status(run, 0);
+        const char *start = "id,x,y,z,occlusion\na,1,2,-1,1.0000000\nb,1,0,-1,";
+        assert_true(g_str_has_prefix(run.out, start));
+        assert_near(g_ascii_strtod(run.out + strlen(start), NULL), 0.25, 0.0004);
+        assert_contains(run.err, "RMS error about");
+    }
+}
+
+TEST(trace_writes_a_map_and_a_view)
+{
+    write_ball("ball.json");
+    g_auto(Run) run = run_shell("aofit trace ball.json --receiver floor --size 2x2 -o map.exr && "
+                                "aofit trace ball.json --samples 16 -o view.png");
+    assert_status(run, 0);
+    g_autoptr(Image) map = read_image("map.exr");
+    assert_near(*image_pixel(map, 1, 0), 0.75, 0.004);
+    assert_near(*image_pixel(map, 0, 1), 1 - 2 / pow(12, 1.5), 0.004);
+    g_autoptr(Image) view = read_image("view.png");
+    assert_true(view->width == 960 && view->height == 540 && view->channels == 2);
+    assert_true(image_pixel(view, 0, 0)[0] == 1 && image_pixel(view, 0, 0)[1] == 0);
+    assert_near(image_pixel(view, 480, 270)[1], 1, 0);
+}
+
+TEST(trace_carries_on_past_a_bad_scene)
+{
+    write_ball("a.json");
+    write_ball("c.json");
+    scratch_json("b.json", "{'casters': 1}");
+    g_auto(Run) run = run_shell("aofit trace a.json b.json c.json --size 8x8 -o many");
+    assert_status(run, 2);
+    assert_contains(run.err, "b.json: casters: expected an array");
+    assert_contains(run.err, "2 done, 1 failed: b.json");
+    g_auto(Run) named =
+        run_shell("aofit trace a.json c.json --size 8x8 -o 'many/{name}-ao.png' && ls many");
+    assert_string_equal(named.out, "a-ao.png\na.exr\nc-ao.png\nc.exr\n");
+}
+
+TEST(bad_usage_is_refused_with_its_cause)
+{
+    write_ball("ball.json");
+    write_ball("other/ball.json");
+    scratch_json("empty.json", "{}");
+    const char *const cases[][2] = {
+        {"aofit trace ball.json", "-o"},
+        {"aofit trace ball.json -o x.jpg", "x.jpg"},
+        {"aofit trace ball.json -o x.exr --receiver flor", "did you mean \"floor\""},
+        {"aofit trace ball.json -o x.exr --noise 0.01 --samples 5", "not both"},
+        {"aofit trace ball.json -o x.exr --size 99999x1", "--size"},
+        {"aofit trace ball.json other/ball.json -o out/", "would both be written"},
+        {"aofit trace ball.json empty.json -o x.exr", "would both be written"},
+        {"aofit trace empty.json -o x.exr", "no receivers"},
+        {"AOFIT_ISA=avx9 aofit trace ball.json -o x.exr", "AOFIT_ISA"},
+        {"aofit probe ball.json absent.csv", "absent.csv"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_auto(Run) run = run_shell("%s", cases[i][0]);
+        assert_status(run, 2);
+        assert_contains(run.err, cases[i][1]);
+    }
+    assert_false(g_file_test(scratch_path("x.exr"), G_FILE_TEST_EXISTS));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(probe_prints_each_row_with_its_occlusion),
+        cmocka_unit_test(trace_writes_a_map_and_a_view),
+        cmocka_unit_test(trace_carries_on_past_a_bad_scene),
+        cmocka_unit_test(bad_usage_is_refused_with_its_cause),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,205 @@
+// Images, whose pixels share rays, against rays cast from each pixel alone.
+#include <omp.h>
+
+#include "support/scenes.h"
+#include "support/tessellate.h"
+#include "trace/shadow.h"
+
+#define ROOM                                                                                  \
+    "{'casters': [" CROWD_CASTERS "], 'receivers': [{'name': 'floor', 'size': [4, 4]},"       \
+    "{'name': 'wall', 'size': [4, 2], 'position': [0, 1, -1.2], 'rotation_deg': [90, 0, 0], " \
+    "'casters': ['ball']}],"
+
+static const char *const rooms[] = {
+    ROOM "'camera': {'position': [3, 3, 4]}}",
+    ROOM "'camera': {'position': [0.3, 0.2, 1.5], 'target': [-1, 0.1, -1], 'up': [0.3, 1, 0], "
+         "'fov_deg': 100}}",
+    ROOM "'camera': {'position': [3, 3, 4], 'ortho_height': 4}}",
+};
+
+// Turns every `step`th caster into a mesh, stretched and mirrored by its scale.
+static void make_meshes(Scene *scene, int step)
+{
+    for (int i = 0; i < scene->caster_count; i += step) {
+        Caster *caster = &scene->casters[i];
+        Mesh *mesh =
+            tessellate(&(Caster){.shape = caster->shape, .frame = frame_at(vec3(0, 0, 0))}, 1, 12);
+        mesh->triangle_count -= i == 4 ? 15 : 0; // leaves the cylinder open
+        g_ptr_array_add(scene->meshes, mesh);
+        caster->shape = (Shape){SHAPE_MESH, {-1.2, 1, 0.8}};
+        caster->mesh = mesh;
+    }
+}
+
+static bool is_blocked(const Scene *scene, Ray ray, double reach)
+{
+    for (const Caster *caster = scene->casters; caster < scene->casters + scene->caster_count;
+         caster++) {
+        if (!caster->mesh &&
+            (ray_hit_shape(ray, caster->shape, &caster->frame).distance < reach ||
+             shape_contains(caster->shape, frame_to_local(&caster->frame, ray.origin))))
+            return true;
+        for (uint32_t i = 0; caster->mesh && i < caster->mesh->triangle_count; i++) {
+            const uint32_t *t = caster->mesh->triangles[i];
+            if (ray_hit_triangle(ray, caster_vertex(caster, t[0]), caster_vertex(caster, t[1]),
+                                 caster_vertex(caster, t[2]))
+                    .distance < reach)
+                return true;
+        }
+    }
+    return false;
+}
+
+// Adds the floor's pixels that are in shadow to `shaded`, and returns how many the shadow got
+// wrong.
+static int check_shadow(const Tracer *tracer, const View *view, Vec3 direction, double reach,
+                        int *shaded)
+{
+    g_autoptr(GHashTable) outlines =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)outline_free);
+    g_auto(Canvas) canvas = canvas_new(view, 0, (ViewRegion){3, 2, view->width, view->height}, 2);
+    g_auto(Stage) stage = stage_new(tracer, &canvas, reach, outlines);
+    g_auto(Shadow) shadow = shadow_new(&stage);
+    shadow_cast(&shadow, &stage, direction);
+    int wrong = 0;
+    for (int y = 0; y < canvas.height; y++) {
+        for (int x = 0; x < canvas.width; x++) {
+            ViewPoint point = view_point(view, 3 + x, 2 + 2 * y);
+            if (point.receiver != 0)
+                continue;
+            Ray ray = {vec3_along(point.position, point.normal, 2e-6), direction};
+            bool blocked = is_blocked(view->scene, ray, reach);
+            wrong += blocked != (shadow.blocked[y * canvas.row_words + x / 64] >> x % 64 & 1);
+            *shaded += blocked;
+        }
+    }
+    return wrong;
+}
+
+TEST(a_shadow_gives_each_pixel_what_its_own_ray_finds)
+{
+    const char *const instruction_sets[] = {"sse2", "avx2", "avx512"};
+    Random random = {11};
+    int shaded = 0, wrong = 0;
+    for (int trial = 0; trial < 48; trial++) {
+        g_setenv("AOFIT_ISA", instruction_sets[trial % 3], TRUE);
+        g_autoptr(Scene) scene = scene_from(rooms[trial % 4 % 3]);
+        make_meshes(scene, trial / 4 % 2 ? 1 : 7);
+        g_autoptr(View) view = view_new(scene, trial % 4 == 3 ? 0 : VIEW_CAMERA, 131, 36);
+        g_autoptr(Tracer) tracer = tracer_new(scene, NULL);
+        Vec3 direction = frame_new(vec3(0, 0, 0), random_rotation(&random)).x;
+        direction.y = fabs(direction.y);
+        wrong += check_shadow(tracer, view, direction, trial / 8 % 2 ? 0.5 : INFINITY, &shaded);
+    }
+    assert_between(shaded, 5000, INFINITY);
+    assert_between(wrong, 0, 2); // a ray may graze a surface
+}
+
+typedef struct {
+    double rms, bias;
+} Difference;
+
+// Checks the alpha, and compares some pixels with the same points traced one by one.
+static Difference against_points(const Tracer *tracer, const View *view, const Image *image,
+                                 double reach, bool all)
+{
+    Difference sum = {0};
+    int count = 0;
+    for (int i = 0; i < view->width * view->height; i++) {
+        ViewPoint seen = view_point(view, i % view->width, i / view->width);
+        const float *pixel = image_pixel(image, i % view->width, i / view->width);
+        bool receives = seen.receiver >= 0 || (all && seen.caster >= 0);
+        assert_near(pixel[1], receives, 0);
+        if (!receives)
+            assert_near(pixel[0], 1, 0);
+        if (!receives || i % 29 != 0)
+            continue;
+        TracePoint point = {seen.position, seen.normal,
+                            seen.receiver == 1 && !all ? 0 : TRACE_ALL_CASTERS};
+        float occlusion;
+        trace_points(tracer, &(TraceSettings){.noise = 0.001, .seed = i, .max_distance = reach},
+                     &point, 1, &occlusion, NULL);
+        double error = pixel[0] - (1 - occlusion);
+        sum = (Difference){sum.rms + error * error, sum.bias + error};
+        count++;
+    }
+    return (Difference){sqrt(sum.rms / count), sum.bias / count};
+}
+
+TEST(images_reach_their_noise_without_bias)
+{
+    for (int trial = 0; trial < 16; trial++) {
+        g_autoptr(Scene) scene = scene_from(rooms[trial % 4 % 3]);
+        bool all = trial / 4 == 3;
+        if (trial / 4 > 0)
+            make_meshes(scene, 2);
+        g_autoptr(View) view = view_new(scene, trial % 4 == 3 ? 0 : VIEW_CAMERA, 70, 50);
+        g_autoptr(Tracer) tracer = all ? tracer_new_all(scene, NULL) : tracer_new(scene, NULL);
+        TraceSettings settings = {.noise = 0.004, .max_distance = trial / 4 == 2 ? 0.3 : INFINITY};
+        TraceStats stats;
+        g_autoptr(Image) image = trace_image(tracer, &settings, view, &stats, NULL);
+        Difference difference = against_points(tracer, view, image, settings.max_distance, all);
+        assert_between(difference.rms, 0.0005, 0.005);
+        assert_near(difference.bias, 0, 0.0015);
+        assert_between(stats.noise, difference.rms / 2, 0.0042);
+    }
+}
+
+TEST(a_small_image_of_many_triangles_is_traced_in_tiles)
+{
+    g_autoptr(Scene) scene = scene_from(rooms[0]);
+    make_meshes(scene, 1);
+    g_autoptr(View) view = view_new(scene, 0, 15, 14);
+    g_autoptr(Tracer) tracer = tracer_new(scene, NULL);
+    TraceStats stats;
+    g_autoptr(Image) image = trace_image(
+        tracer, &(TraceSettings){.noise = 0.001, .max_distance = INFINITY}, view, &stats, NULL);
+    assert_between(against_points(tracer, view, image, INFINITY, false).rms, 0, 0.002);
+}
+
+TEST(bands_of_a_large_image_join)
+{
+    g_autoptr(Scene) scene = scene_from("{'casters': [{'shape': 'sphere', 'radius': 1, 'position': "
+                                        "[0.5, 1.5, 0.3]}], 'receivers': [{'size': [4, 6]}]}");
+    g_autoptr(View) view = view_new(scene, 0, 1000, 1101);
+    g_autoptr(Tracer) tracer = tracer_new(scene, NULL);
+    TraceStats stats;
+    g_autoptr(Image) image = trace_image(
+        tracer, &(TraceSettings){.samples = 400, .max_distance = INFINITY}, view, &stats, NULL);
+    for (int y = 0; y < view->height; y++) {
+        double distance =
+            vec3_length(vec3_sub(view_point(view, 700, y).position, vec3(0.5, 1.5, 0.3)));
+        assert_near(*image_pixel(image, 700, y), 1 - 1.5 / pow(distance, 3), 0.02);
+    }
+    assert_int_equal(stats.rays, 400 * 1000 * 1101);
+}
+
+TEST(threads_change_nothing)
+{
+    g_autoptr(Scene) scene = scene_from(rooms[0]);
+    make_meshes(scene, 2);
+    g_autoptr(Tracer) tracer = tracer_new_all(scene, NULL);
+    g_autoptr(GPtrArray) images = g_ptr_array_new_with_free_func((GDestroyNotify)image_free);
+    for (int threads = 1; threads <= 3; threads += 2) {
+        omp_set_num_threads(threads);
+        g_autoptr(View) view = view_new(scene, VIEW_CAMERA, 70, 50);
+        TraceStats stats;
+        g_ptr_array_add(
+            images, trace_image(tracer, &(TraceSettings){.noise = 0.005, .max_distance = INFINITY},
+                                view, &stats, NULL));
+    }
+    const Image *one = images->pdata[0], *many = images->pdata[1];
+    assert_memory_equal(one->samples, many->samples, sizeof(float) * 70 * 50 * 2);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_shadow_gives_each_pixel_what_its_own_ray_finds),
+        cmocka_unit_test(images_reach_their_noise_without_bias),
+        cmocka_unit_test(a_small_image_of_many_triangles_is_traced_in_tiles),
+        cmocka_unit_test(bands_of_a_large_image_join),
+        cmocka_unit_test(threads_change_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
