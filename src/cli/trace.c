@@ -30,10 +30,12 @@ static bool trace_scene(const char *path, const char *output, void *data, GError
 
     g_auto(ProgressBar) bar = console_progress(path);
     TraceStats stats;
+    GThread *loader = image_preload();
     g_autoptr(Image) image =
         request->colour
             ? trace_colour(tracer, &request->settings, view, &stats, &bar.progress, error)
             : trace_image(tracer, &request->settings, view, &stats, &bar.progress);
+    g_thread_join(loader);
     if (!image || !(request->colour ? image_write_colour : image_write)(image, output, error))
         return false;
     trace_options_report(output, stats);

@@ -163,3 +163,17 @@ bool image_write_colour(const Image *image, const char *path, GError **error)
     }
     return write_as(encoded, path, CODEC_PNG_SRGB, error);
 }
+
+// A failure shows when the module is first needed.
+static gpointer load_codec(gpointer unused G_GNUC_UNUSED)
+{
+    return (gpointer)codec_load(NULL);
+}
+
+GThread *image_preload(void)
+{
+    // No thread can start while a library loads, so OpenMP's start first.
+#pragma omp parallel
+    g_thread_yield();
+    return g_thread_new("image module", load_codec, NULL);
+}

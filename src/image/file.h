@@ -24,6 +24,10 @@ bool image_is_named(const char *path);
 // Fails unless `path` ends in .exr or .png. It loads nothing, so call it before long work.
 bool image_check_output(const char *path, GError **error);
 
+// Starts to load the image module on another thread, so that it is ready when long work ends.
+// The caller joins the thread.
+GThread *image_preload(void);
+
 // Both write as file_write does, and the same image always gives the same bytes. EXR holds floats.
 // For data such as AO: PNG is 16-bit and linear.
 bool image_write(const Image *image, const char *path, GError **error);
