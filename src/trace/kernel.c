@@ -282,15 +282,15 @@ static FanVariance variance(const Fan *fan)
     return total;
 }
 
-INLINE void shadow_form(Form form, uint64_t *restrict bits, const Canvas *canvas, ViewRegion region,
+INLINE void shadow_form(Form form, uint64_t *restrict bits, const Patch *patch, ViewRegion region,
                         Solid solid, Vectors d, Floats reach)
 {
-    Vec3 lift = solid_direction(&solid, vec3_scale(canvas->frame.y, solid.lift));
+    Vec3 lift = solid_direction(&solid, vec3_scale(patch->frame.y, solid.lift));
     for (int y = region.top; y < region.bottom; y++) {
-        const CanvasRow *row = &canvas->rows[y];
+        const PatchRow *row = &patch->rows[y];
         Vectors start = vectors_splat(vec3_add(solid_point(&solid, row->start), lift));
         Vectors step = vectors_splat(solid_direction(&solid, row->step));
-        uint64_t *words = bits + (size_t)y * canvas->row_words;
+        uint64_t *words = bits + (size_t)y * patch->row_words;
         int left = MAX(region.left, row->first), right = MIN(region.right, row->end);
         float bend = row->bend;
         Floats steps = to_floats(lane_numbers() + (left - left % LANES - row->first));
@@ -305,23 +305,23 @@ INLINE void shadow_form(Form form, uint64_t *restrict bits, const Canvas *canvas
     }
 }
 
-static void cast_shadow(uint64_t *bits, const Canvas *canvas, ViewRegion region, const Solid *solid,
+static void cast_shadow(uint64_t *bits, const Patch *patch, ViewRegion region, const Solid *solid,
                         Vec3 direction, double reach)
 {
     Vectors d = vectors_splat(solid_direction(solid, direction));
     Floats limit = splat(MIN(reach, 1e30));
     switch (solid->form) {
     case FORM_BALL:
-        shadow_form(FORM_BALL, bits, canvas, region, *solid, d, limit);
+        shadow_form(FORM_BALL, bits, patch, region, *solid, d, limit);
         break;
     case FORM_BOX:
-        shadow_form(FORM_BOX, bits, canvas, region, *solid, d, limit);
+        shadow_form(FORM_BOX, bits, patch, region, *solid, d, limit);
         break;
     case FORM_FRUSTUM:
-        shadow_form(FORM_FRUSTUM, bits, canvas, region, *solid, d, limit);
+        shadow_form(FORM_FRUSTUM, bits, patch, region, *solid, d, limit);
         break;
     default:
-        shadow_form(FORM_CAPSULE, bits, canvas, region, *solid, d, limit);
+        shadow_form(FORM_CAPSULE, bits, patch, region, *solid, d, limit);
     }
 }
 

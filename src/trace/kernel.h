@@ -5,8 +5,8 @@
 #pragma once
 
 #include "base/random.h"
-#include "trace/canvas.h"
 #include "trace/outline.h"
+#include "trace/patch.h"
 #include "trace/solid.h"
 
 enum { GROUP_MAX = 16, SECTOR_MAX = 64 };
@@ -99,9 +99,9 @@ typedef struct {
     // The variance of those sums, added over the points, from the edges that the rays found.
     FanVariance (*variance)(const Fan *fan);
 
-    // Sets the bits of the canvas's pixels in `region` whose ray along `direction` meets a
+    // Sets the bits of the patch's pixels in `region` whose ray along `direction` meets a
     // primitive.
-    void (*cast_shadow)(uint64_t *bits, const Canvas *canvas, ViewRegion region, const Solid *solid,
+    void (*cast_shadow)(uint64_t *bits, const Patch *patch, ViewRegion region, const Solid *solid,
                         Vec3 direction, double reach);
     // Lists the edges that are folds, as seen along a unit vector in the mesh's
     // coordinates, and returns their count.

@@ -8,7 +8,7 @@ typedef struct {
     int first, end; // other surfaces may hide some of the pixels between
     Vec3 start, step;
     double bend;
-} CanvasRow;
+} PatchRow;
 
 // Its pixel (x, y) is the view's (`region.left` + x, `region.top` + y * `row_stride`).
 // An image of bits over it has `row_words` words in a row, with room for one pixel more.
@@ -19,20 +19,20 @@ typedef struct {
     ViewRegion region;
     int row_stride;
     int width, height, row_words;
-    CanvasRow *rows;
-} Canvas;
+    PatchRow *rows;
+} Patch;
 
-Canvas canvas_new(const View *view, int receiver, ViewRegion region, int row_stride);
-void canvas_clear(Canvas *canvas);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Canvas, canvas_clear)
+Patch patch_new(const View *view, int receiver, ViewRegion region, int row_stride);
+void patch_clear(Patch *patch);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Patch, patch_clear)
 
 // Whether the pixel shows the receiver.
-bool canvas_shows(const Canvas *canvas, int x, int y);
+bool patch_shows(const Patch *patch, int x, int y);
 
-// As view_project, in the canvas's own pixels.
-Vec3 canvas_project(const Canvas *canvas, Vec3 point);
+// As view_project, in the patch's own pixels.
+Vec3 patch_project(const Patch *patch, Vec3 point);
 
-static inline Vec3 canvas_position(const CanvasRow *row, int x)
+static inline Vec3 patch_position(const PatchRow *row, int x)
 {
     return vec3_along(row->start, row->step, (x - row->first) / (1 + row->bend * (x - row->first)));
 }

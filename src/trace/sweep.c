@@ -23,7 +23,7 @@ typedef struct {
     size_t pixels_done, pixels_to_do; // for `progress`
 } Sweep;
 
-// How many of a lattice's rays are blocked at each pixel of a canvas.
+// How many of a lattice's rays are blocked at each pixel of a patch.
 typedef struct {
     int rays;
     int32_t *blocked;
@@ -69,11 +69,11 @@ static Vec3 lattice_direction(const Frame *frame, int index, int count, double s
 // Counts are whole numbers, so threads may add them up in any order.
 static Counts count_blocked(const Sweep *sweep, const Stage *stage, int rays, Random *random)
 {
-    const Canvas *canvas = stage->canvas;
-    size_t words = (size_t)canvas->height * canvas->row_words, started = 0;
-    Counts counts = {rays, g_new0(int32_t, 64 * words), (size_t)64 * canvas->row_words};
+    const Patch *patch = stage->patch;
+    size_t words = (size_t)patch->height * patch->row_words, started = 0;
+    Counts counts = {rays, g_new0(int32_t, 64 * words), (size_t)64 * patch->row_words};
     double shift = random_between(random, 1e-9, 1), turn = random_between(random, 0, 1);
-    size_t pixels = canvas->row_stride == 1 ? (size_t)canvas->width * canvas->height : 0;
+    size_t pixels = patch->row_stride == 1 ? (size_t)patch->width * patch->height : 0;
     // Each direction follows its neighbour, whose work is still in the cache.
     int stride = lattice_stride(rays), chain = (rays + stride - 1) / stride;
 #pragma omp parallel
@@ -85,7 +85,7 @@ static Counts count_blocked(const Sweep *sweep, const Stage *stage, int rays, Ra
             int i = job % chain * stride + job / chain;
             if (i >= rays)
                 continue;
-            shadow_cast(&shadow, stage, lattice_direction(&canvas->frame, i, rays, shift, turn));
+            shadow_cast(&shadow, stage, lattice_direction(&patch->frame, i, rays, shift, turn));
             add_steps(steps, shadow.blocked, words);
             size_t done = pixels * __atomic_add_fetch(&started, 1, __ATOMIC_RELAXED) / rays;
             progress_report(sweep->progress, sweep->pixels_done + done, sweep->pixels_to_do);
@@ -111,9 +111,9 @@ static Variance measure(const Sweep *sweep, const Stage *check, const Counts *co
 {
     g_auto(Counts) again = count_blocked(sweep, check, counts->rays, random);
     Tally all = {0}, shaded = {0};
-    for (int y = 0; y < check->canvas->height; y++) {
-        for (int x = 0; x < check->canvas->width; x++) {
-            if (!canvas_shows(check->canvas, x, y))
+    for (int y = 0; y < check->patch->height; y++) {
+        for (int x = 0; x < check->patch->width; x++) {
+            if (!patch_shows(check->patch, x, y))
                 continue;
             double a = occlusion_at(counts, x, y * row_stride), b = occlusion_at(&again, x, y);
             Tally pixel = {.variance = (a - b) * (a - b) / 2, .points = 1};
@@ -146,29 +146,28 @@ static int first_guess(const Sweep *sweep, const Stage *check, Random *random)
 // Rays from inside a mesh may end before they reach its surface.
 static void bury(const Sweep *sweep, const Stage *stage, const Actor *actor)
 {
-    const Canvas *canvas = stage->canvas;
+    const Patch *patch = stage->patch;
     ViewRegion region = stage_region(stage, actor, vec3(0, 0, 0));
 #pragma omp parallel for schedule(dynamic)
     for (int y = region.top; y < region.bottom; y++)
         for (int x = region.left; x < region.right; x++)
-            if (canvas_shows(canvas, x, y) &&
-                tracer_buries(sweep->tracer, actor->index, canvas_position(&canvas->rows[y], x),
-                              canvas->frame.y))
-                *image_pixel(sweep->image, canvas->region.left + x, canvas->region.top + y) = 0;
+            if (patch_shows(patch, x, y) &&
+                tracer_buries(sweep->tracer, actor->index, patch_position(&patch->rows[y], x),
+                              patch->frame.y))
+                *image_pixel(sweep->image, patch->region.left + x, patch->region.top + y) = 0;
 }
 
 // Returns how many pixels it filled in.
 static size_t paint(const Sweep *sweep, const Stage *stage, const Counts *counts)
 {
-    const Canvas *canvas = stage->canvas;
+    const Patch *patch = stage->patch;
     size_t painted = 0;
 #pragma omp parallel for reduction(+ : painted)
-    for (int y = 0; y < canvas->height; y++) {
-        for (int x = 0; x < canvas->width; x++) {
-            if (!canvas_shows(canvas, x, y))
+    for (int y = 0; y < patch->height; y++) {
+        for (int x = 0; x < patch->width; x++) {
+            if (!patch_shows(patch, x, y))
                 continue;
-            float *pixel =
-                image_pixel(sweep->image, canvas->region.left + x, canvas->region.top + y);
+            float *pixel = image_pixel(sweep->image, patch->region.left + x, patch->region.top + y);
             pixel[0] = 1 - occlusion_at(counts, x, y);
             pixel[1] = 1;
             painted++;
@@ -186,10 +185,9 @@ static Tally sweep_band(const Sweep *sweep, int receiver, ViewRegion band)
 {
     const TraceSettings *settings = sweep->settings;
     int stride = MAX((band.bottom - band.top) / CHECK_ROWS, 1);
-    g_auto(Canvas) canvas = canvas_new(sweep->view, receiver, band, 1);
-    g_auto(Canvas) rows = canvas_new(sweep->view, receiver, band, stride);
-    g_auto(Stage) stage =
-        stage_new(sweep->tracer, &canvas, settings->max_distance, sweep->outlines);
+    g_auto(Patch) patch = patch_new(sweep->view, receiver, band, 1);
+    g_auto(Patch) rows = patch_new(sweep->view, receiver, band, stride);
+    g_auto(Stage) stage = stage_new(sweep->tracer, &patch, settings->max_distance, sweep->outlines);
     g_auto(Stage) check = stage_new(sweep->tracer, &rows, settings->max_distance, sweep->outlines);
     Random random = random_stream(settings->seed, (uint64_t)receiver * IMAGE_MAX_SIDE + band.top);
     int rays = settings->samples ? settings->samples : first_guess(sweep, &check, &random);

@@ -57,19 +57,19 @@ static int check_shadow(const Tracer *tracer, const View *view, Vec3 direction, 
 {
     g_autoptr(GHashTable) outlines =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)outline_free);
-    g_auto(Canvas) canvas = canvas_new(view, 0, (ViewRegion){3, 2, view->width, view->height}, 2);
-    g_auto(Stage) stage = stage_new(tracer, &canvas, reach, outlines);
+    g_auto(Patch) patch = patch_new(view, 0, (ViewRegion){3, 2, view->width, view->height}, 2);
+    g_auto(Stage) stage = stage_new(tracer, &patch, reach, outlines);
     g_auto(Shadow) shadow = shadow_new(&stage);
     shadow_cast(&shadow, &stage, direction);
     int wrong = 0;
-    for (int y = 0; y < canvas.height; y++) {
-        for (int x = 0; x < canvas.width; x++) {
+    for (int y = 0; y < patch.height; y++) {
+        for (int x = 0; x < patch.width; x++) {
             ViewPoint point = view_point(view, 3 + x, 2 + 2 * y);
             if (point.receiver != 0)
                 continue;
             Ray ray = {vec3_along(point.position, point.normal, 2e-6), direction};
             bool blocked = is_blocked(view->scene, ray, reach);
-            wrong += blocked != (shadow.blocked[y * canvas.row_words + x / 64] >> x % 64 & 1);
+            wrong += blocked != (shadow.blocked[y * patch.row_words + x / 64] >> x % 64 & 1);
             *shaded += blocked;
         }
     }
