@@ -1,4 +1,4 @@
 # Programs that the benchmarks use.
-foreach name : ['plain_loop']
-  executable(name, name + '.c', dependencies: core)
-endforeach
+executable('plain_loop', 'plain_loop.c', dependencies: core)
+executable('write_mesh', 'write_mesh.c', '../tests/support/tessellate.c',
+  include_directories: '../tests', dependencies: core)
