@@ -35,8 +35,7 @@ static char *pattern_for(const char *output, guint count)
     return g_strconcat(output, new_folder ? "/" : "", NULL);
 }
 
-static GPtrArray *plan_outputs(char **inputs, const char *output, const char *extension,
-                               GError **error)
+GPtrArray *batch_plan(char **inputs, const char *output, const char *extension, GError **error)
 {
     g_autofree char *pattern = pattern_for(output, g_strv_length(inputs));
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
@@ -48,7 +47,7 @@ static GPtrArray *plan_outputs(char **inputs, const char *output, const char *ex
         if (other) {
             fail_input(error,
                        "%s and %s would both be written to %s; give inputs with different "
-                       "names, and -o a folder or a name with " NAME,
+                       "names, and write to a folder or a name with " NAME,
                        other, *input, path);
             return NULL;
         }
@@ -64,7 +63,7 @@ bool batch_run(char **inputs, const char *output, const char *extension, BatchSt
 {
     if (!output || !*output)
         return fail_input(error, "say where to write with -o, as in -o out%s", extension);
-    g_autoptr(GPtrArray) paths = plan_outputs(inputs, output, extension, error);
+    g_autoptr(GPtrArray) paths = batch_plan(inputs, output, extension, error);
     if (!paths)
         return false;
     if (paths->len == 1)

@@ -16,5 +16,8 @@ typedef bool (*BatchStep)(const char *input, const char *output, void *data, GEr
 bool batch_run(char **inputs, const char *output, const char *extension, BatchStep step, void *data,
                GError **error);
 
+// The path for each input, as above. Fails if two are alike, or if one is its own input.
+GPtrArray *batch_plan(char **inputs, const char *output, const char *extension, GError **error);
+
 // The path that `pattern` gives for `input`, as above. The caller frees it.
 char *batch_path(const char *pattern, const char *input, const char *extension);
