@@ -15,6 +15,7 @@ typedef struct {
 extern const Command build_command;
 extern const Command compare_command;
 extern const Command probe_command;
+extern const Command proxy_command;
 extern const Command shade_command;
 extern const Command sheet_command;
 extern const Command stress_command;

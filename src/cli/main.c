@@ -8,8 +8,8 @@
 #include "cli/console.h"
 
 static const Command *const commands[] = {
-    &build_command,   &probe_command, &trace_command,  &shade_command,
-    &compare_command, &sheet_command, &stress_command, NULL,
+    &build_command, &probe_command, &trace_command,  &shade_command, &compare_command,
+    &proxy_command, &sheet_command, &stress_command, NULL,
 };
 
 static void print_usage(FILE *stream)

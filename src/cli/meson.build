@@ -7,6 +7,7 @@ cli_sources = files(
   'model_options.c',
   'options.c',
   'probe.c',
+  'proxy.c',
   'shade.c',
   'sheet.c',
   'stress.c',

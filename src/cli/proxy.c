@@ -1,0 +1,159 @@
+// aofit proxy: from meshes to the few primitives whose blobs match their occlusion.
+#include <stdio.h>
+
+#include "base/file.h"
+#include "base/text.h"
+#include "cli/batch.h"
+#include "cli/console.h"
+#include "cli/model_options.h"
+#include "image/file.h"
+#include "proxy/export.h"
+#include "proxy/summary.h"
+
+typedef enum { OUTPUT_SCENE, OUTPUT_TABLE, OUTPUT_GLTF, OUTPUT_PICTURE, OUTPUT_COUNT } Output;
+
+static const char *const extensions[OUTPUT_COUNT] = {".json", ".h", ".gltf", ".png"};
+
+typedef struct {
+    ProxySettings settings;
+    const char *patterns[OUTPUT_COUNT]; // as typed, or NULL
+    GStrv meshes;
+    GPtrArray *paths[OUTPUT_COUNT]; // by mesh, for each pattern
+    cJSON *summaries;               // with --json
+} Request;
+
+static void request_clear(Request *request)
+{
+    g_strfreev(request->meshes);
+    for (int i = 0; i < OUTPUT_COUNT; i++)
+        g_clear_pointer(&request->paths[i], g_ptr_array_unref);
+    cJSON_Delete(request->summaries);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
+
+// Finds what is wrong with the outputs' names before any long work.
+static bool plan_outputs(Request *request, GError **error)
+{
+    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (char **mesh = request->meshes; *mesh; mesh++)
+        g_hash_table_add(taken, g_canonicalize_filename(*mesh, NULL));
+    for (Output output = 0; output < OUTPUT_COUNT; output++) {
+        if (!request->patterns[output])
+            continue;
+        GPtrArray *paths = request->paths[output] =
+            batch_plan(request->meshes, request->patterns[output], extensions[output], error);
+        if (!paths)
+            return false;
+        for (guint i = 0; i < paths->len; i++) {
+            const char *path = paths->pdata[i];
+            if (!g_hash_table_add(taken, g_canonicalize_filename(path, NULL)))
+                return fail_input(error, "%s: is already an input or another output", path);
+            if (output == OUTPUT_PICTURE && !image_check_output(path, error))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool write_output(const Proxy *proxy, Output output, const char *mesh, const char *path,
+                         GError **error)
+{
+    if (output == OUTPUT_PICTURE)
+        return audit_draw(proxy->audit, &proxy->layouts[proxy->caster_count - 1], path, error);
+    g_autofree char *name = batch_path("{name}", mesh, "");
+    g_autofree char *text = output == OUTPUT_SCENE   ? export_scene(proxy)
+                            : output == OUTPUT_TABLE ? export_table(proxy, name)
+                                                     : export_gltf(proxy);
+    return file_write_text(path, text, error);
+}
+
+static bool fit_mesh(const char *path, const char *scene, void *data, GError **error)
+{
+    const Request *request = data;
+    g_autoptr(Mesh) mesh = mesh_read(path, error);
+    if (!mesh)
+        return false;
+    g_auto(ProgressBar) bar = console_progress(path);
+    g_autoptr(Proxy) proxy = proxy_fit(mesh, &request->settings, &bar.progress, error);
+    console_progress_end(&bar);
+    if (!proxy) {
+        g_prefix_error(error, "%s: ", path);
+        return false;
+    }
+    int index = text_index(path, (const char *const *)request->meshes);
+    for (Output output = 0; output < OUTPUT_COUNT; output++)
+        if (request->paths[output] &&
+            !write_output(proxy, output, path, request->paths[output]->pdata[index], error))
+            return false;
+
+    if (request->summaries) {
+        cJSON_AddItemToArray(request->summaries, summary_as_json(proxy, path, scene));
+    } else {
+        g_autofree char *text = summary_as_text(proxy, path, scene);
+        fputs(text, stdout);
+        fflush(stdout);
+    }
+    return true;
+}
+
+static bool run(char **arguments, GError **error)
+{
+    g_auto(Request) request = {.settings.count = 4};
+    ModelOptions modelling;
+    model_options_init(&modelling);
+    bool json = false;
+    int threads = 0;
+    const Option own[] = {
+        {"output", 'o', "SCENE", "The scene to write; for many, a folder or a name with {name}",
+         .text = &request.patterns[OUTPUT_SCENE]},
+        {"count", 0, "N", "Use at most N primitives (default: 4)",
+         .integer = &request.settings.count, .min = 1, .max = LAYOUT_MAX_PARTS},
+        {"tumble", 0, NULL, "Fit for every orientation, and not just upright",
+         .flag = &request.settings.tumble},
+        {"table", 0, "FILE", "Also write the primitives as a C header",
+         .text = &request.patterns[OUTPUT_TABLE]},
+        {"gltf", 0, "FILE", "Also write them as glTF, to lay over the prop",
+         .text = &request.patterns[OUTPUT_GLTF]},
+        {"diff", 0, "IMAGE", "Draw the truth, the proxy and the error",
+         .text = &request.patterns[OUTPUT_PICTURE]},
+        {"json", 0, NULL, "Print JSON", .flag = &json},
+        options_threads(&threads),
+        {0},
+    };
+    const Option *const tables[] = {own, modelling.table, NULL};
+    request.meshes = options_parse(&proxy_command, arguments, tables, 1, G_MAXINT, error);
+    if (!request.meshes || !plan_outputs(&request, error))
+        return false;
+    Family family;
+    g_autoptr(ModelSet) models = model_options_apply(&modelling, &family, error);
+    if (!models)
+        return false;
+    options_use_threads(threads);
+    request.settings.family = &family;
+    request.settings.precision = model_options_precision(&modelling);
+    request.summaries = json ? cJSON_CreateArray() : NULL;
+
+    bool succeeded = batch_run(request.meshes, request.patterns[OUTPUT_SCENE],
+                               extensions[OUTPUT_SCENE], fit_mesh, &request, error);
+    if (json) {
+        g_autofree char *text = json_print(request.summaries);
+        fputs(text, stdout);
+    }
+    return succeeded;
+}
+
+const Command proxy_command = {
+    .name = "proxy",
+    .operands = "MESH... -o SCENE",
+    .summary = "Find the few primitives whose blobs match a mesh's ambient occlusion",
+    .details =
+        "MESH is glTF, GLB, OBJ, FBX or another format that Assimp reads, with Y up. The scene is\n"
+        "in the mesh's own coordinates, and has only as many primitives as pay for themselves.\n"
+        "It prints the error and the ops for each count, on floors and on walls. --table, --gltf\n"
+        "and --diff take a folder or a name with {name}, as -o does.\n\n"
+        "Examples:\n"
+        "  aofit proxy chair.gltf -o chair.json\n"
+        "  aofit proxy can.fbx -o can.json --count 2 --tumble --diff can.png\n"
+        "  aofit proxy props/*.glb -o proxies/ --table include/ --gltf 'check/{name}.gltf'\n",
+    .run = run,
+};

@@ -1,0 +1,41 @@
+// The test of a finished layout: the blob pass's maps against traced maps of the mesh. It shares no
+// points with the survey that the layout was fitted to.
+#pragma once
+
+#include "model/family.h"
+#include "proxy/part.h"
+#include "proxy/prop.h"
+
+#define AUDIT_WIDTH 5.0 // of each plane, in bounding radii
+
+typedef enum {
+    BESIDE_FLOOR,
+    BESIDE_WALL,
+    BESIDE_ANY, // planes that face every way, as when the prop tumbles
+    BESIDE_COUNT,
+} Beside;
+
+// "floor", "wall" and "tumbling".
+extern const char *const beside_names[];
+
+typedef struct {
+    // Over the pixels of all planes of one kind, where true visibility is from SURVEY_DARKEST to
+    // SURVEY_LIGHTEST. It is 0 if there are none.
+    double rmse;
+    int ops; // for a pixel under all the blobs, on the dearest of those planes
+} Outcome;
+
+typedef struct Audit Audit;
+
+// Traces floors and walls, and with `tumble` other planes too. `prop` and `family` must outlive it.
+Audit *audit_new(const Prop *prop, const Family *family, Precision precision, bool tumble);
+void audit_free(Audit *audit);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Audit, audit_free)
+
+// Fails if the family lacks a model.
+bool audit_run(const Audit *audit, const Layout *layout, Outcome outcomes[BESIDE_COUNT],
+               GError **error);
+
+// A sheet of the truth, the proxy and its error, on each floor and on the worst of the other
+// planes.
+bool audit_draw(const Audit *audit, const Layout *layout, const char *path, GError **error);

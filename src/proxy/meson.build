@@ -1,0 +1,16 @@
+sources += files(
+  'cloud.c',
+  'export.c',
+  'facets.c',
+  'moves.c',
+  'part.c',
+  'prop.c',
+  'proxy.c',
+  'recognise.c',
+  'refine.c',
+  'search.c',
+  'shadow.c',
+  'summary.c',
+  'survey.c',
+  'audit.c',
+)

@@ -1,0 +1,33 @@
+// From a mesh to the few primitives whose blobs, multiplied as at run time, match its occlusion.
+#pragma once
+
+#include "base/progress.h"
+#include "proxy/audit.h"
+
+typedef struct {
+    const Family *family;
+    Precision precision; // for the outcomes
+    int count;           // of primitives at most: 1 to LAYOUT_MAX_PARTS
+    bool tumble;         // fit for every orientation, and not just upright
+} ProxySettings;
+
+typedef struct {
+    Prop *prop;
+    Audit *audit;
+    bool tumble;
+    // The best found of one part, of two, and so on. A mesh that is one primitive has just that.
+    Layout layouts[LAYOUT_MAX_PARTS];
+    Outcome outcomes[LAYOUT_MAX_PARTS][BESIDE_COUNT];
+    int layout_count;
+
+    // The last layout that pays for its parts, in the mesh's own coordinates.
+    Caster casters[LAYOUT_MAX_PARTS];
+    int caster_count;
+    Receiver floor; // the one that the prop stands on
+} Proxy;
+
+// `mesh` and the family must outlive the proxy. The result is the same on any number of threads.
+Proxy *proxy_fit(const Mesh *mesh, const ProxySettings *settings, Progress *progress,
+                 GError **error);
+void proxy_free(Proxy *proxy);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Proxy, proxy_free)

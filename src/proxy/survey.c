@@ -1,0 +1,172 @@
+// Error gathers where visibility changes fast, as around the foot of a leg. So a rough map of each
+// plane says where to put its points, and their weights undo that choice.
+#include "proxy/survey.h"
+
+#include <stdlib.h>
+
+#include "base/random.h"
+
+#define WIDTH 6.0
+#define WALL_IMPORTANCE 0.06 // of each wall, where a floor has 1
+#define DARK_PROMINENCE 0.05
+#define FAINT_PROMINENCE 0.2
+#define NOISE 0.002
+enum { MAP_BITS = 6, MAP_SIDE = 1 << MAP_BITS, MAP_CELLS = MAP_SIDE * MAP_SIDE, MAP_RAYS = 48 };
+
+typedef struct {
+    Vec3 normal;
+    double gap;
+    int batches;
+    double importance;
+} Plan;
+
+static int plan_upright(Plan *plans)
+{
+    const Vec3 up = {0, 1, 0};
+    int count = 0;
+    plans[count++] = (Plan){up, 0, 16, 1};
+    plans[count++] = (Plan){up, 0.1, 6, 1};
+    plans[count++] = (Plan){up, 0.5, 4, 1};
+    plans[count++] = (Plan){up, 1.2, 2, 0.5};
+    for (int i = 0; i < 8; i++) {
+        Vec3 normal = vec3(cos(i * M_PI / 4), 0, sin(i * M_PI / 4));
+        if (i % 2 == 0)
+            plans[count++] = (Plan){normal, 0, 3, WALL_IMPORTANCE / 2};
+        plans[count++] = (Plan){normal, i % 2 ? 0.1 : 0.3, 2, WALL_IMPORTANCE};
+    }
+    return count;
+}
+
+// A prop comes to rest on its flat sides more often than on others, so those are all there.
+static int plan_tumbling(Plan *plans)
+{
+    enum { OTHERS = 21 };
+    static const Vec3 sides[] = {{0, 1, 0},  {0, -1, 0}, {1, 0, 0},
+                                 {-1, 0, 0}, {0, 0, 1},  {0, 0, -1}};
+    static const double gaps[] = {0, 0.1, 0.5};
+    int count = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(sides); i++)
+        plans[count++] = (Plan){sides[i], 0.02, 3, 0.5};
+    for (int i = 0; i < OTHERS; i++)
+        plans[count++] = (Plan){prop_spread_direction(i, OTHERS), gaps[i % 3], 2, 1};
+    return count;
+}
+
+// How much an error counts where the truth is `visibility`. At 0 the point is inside the prop.
+static double prominence(double visibility)
+{
+    return visibility <= 0                ? 0
+           : visibility < SURVEY_DARKEST  ? DARK_PROMINENCE
+           : visibility > SURVEY_LIGHTEST ? FAINT_PROMINENCE
+                                          : 1;
+}
+
+// The column of a cell, by its place on a Z-order curve. Its row is that of `cell >> 1`.
+static int column_of(int cell)
+{
+    int column = 0;
+    for (int bit = 0; bit < MAP_BITS; bit++)
+        column |= (cell >> 2 * bit & 1) << bit;
+    return column;
+}
+
+// How densely to sample a cell: about as the error to be expected there.
+static double density_at(const Image *map, int x, int y)
+{
+    double least = 1, most = 0;
+    for (int j = MAX(y - 1, 0); j <= MIN(y + 1, MAP_SIDE - 1); j++) {
+        for (int i = MAX(x - 1, 0); i <= MIN(x + 1, MAP_SIDE - 1); i++) {
+            least = MIN(least, *image_pixel(map, i, j));
+            most = MAX(most, *image_pixel(map, i, j));
+        }
+    }
+    double change = most - least;
+    return most < SURVEY_DARKEST ? 0.05 : 0.01 + sqrt(1 - least) * 0.3 + change * change * 4;
+}
+
+typedef struct {
+    double x, z, area; // the last is how much of the plane it stands for
+} Spot;
+
+// Steps evenly through the map's running total of density.
+static void scatter(const Image *map, Random *random, Spot *spots, int count)
+{
+    g_autofree double *densities = g_new(double, MAP_CELLS);
+    double total = 0, due = 0.5;
+    for (int cell = 0; cell < MAP_CELLS; cell++)
+        total += densities[cell] = density_at(map, column_of(cell), column_of(cell >> 1));
+    for (int cell = 0, done = 0; cell < MAP_CELLS; cell++) {
+        due += densities[cell] / total * count;
+        for (; done < MIN((int)due, count); done++) {
+            double u = column_of(cell) + random_between(random, 0, 1);
+            double v = column_of(cell >> 1) + random_between(random, 0, 1);
+            spots[done] = (Spot){(u / MAP_SIDE - 0.5) * WIDTH, (v / MAP_SIDE - 0.5) * WIDTH,
+                                 1 / densities[cell]};
+        }
+    }
+}
+
+static void add_site(Survey *survey, const Prop *prop, const Plan *plan, double share)
+{
+    Receiver receiver = prop_receiver(prop, plan->normal, plan->gap, WIDTH);
+    g_autoptr(Image) map = prop_trace_map(
+        prop, receiver, MAP_SIDE, &(TraceSettings){.samples = MAP_RAYS, .max_distance = INFINITY});
+    int count = plan->batches * LANES;
+    g_autofree Spot *spots = g_new0(Spot, count);
+    Random random = random_stream(0, survey->site_count);
+    scatter(map, &random, spots, count);
+
+    g_autofree TracePoint *points = g_new(TracePoint, count);
+    g_autofree float *occlusion = g_new(float, count);
+    for (int i = 0; i < count; i++)
+        points[i] = (TracePoint){frame_to_world(&receiver.frame, vec3(spots[i].x, 0, spots[i].z)),
+                                 plan->normal, TRACE_ALL_CASTERS};
+    TraceSettings settings = {.noise = NOISE, .seed = survey->site_count, .max_distance = INFINITY};
+    trace_points(prop->tracer, &settings, points, count, occlusion, NULL);
+
+    double total = 0;
+    for (int i = 0; i < count; i++)
+        total += spots[i].area *= prominence(1 - occlusion[i]);
+    for (int i = 0; i < count; i++) {
+        int batch = survey->batch_count + i / LANES, lane = i % LANES;
+        survey->x[batch].lane[lane] = spots[i].x;
+        survey->z[batch].lane[lane] = spots[i].z;
+        survey->visibility[batch].lane[lane] = 1 - occlusion[i];
+        survey->weight[batch].lane[lane] = sqrt(share * spots[i].area / total);
+    }
+    survey->sites[survey->site_count++] =
+        (Site){receiver.frame, survey->batch_count, survey->batch_count + plan->batches};
+    survey->batch_count += plan->batches;
+}
+
+Survey *survey_new(const Prop *prop, bool tumble)
+{
+    Plan plans[SURVEY_MAX_SITES];
+    int count = tumble ? plan_tumbling(plans) : plan_upright(plans), batches = 0;
+    double importance = 0;
+    for (int i = 0; i < count; i++) {
+        batches += plans[i].batches;
+        importance += plans[i].importance;
+    }
+    Frame axes = frame_at(vec3(0, 0, 0));
+    OrientedBox bounds = cloud_box(prop->corners, &axes);
+    Survey *survey = g_new(Survey, 1);
+    *survey = (Survey){.x = batches_new(batches),
+                       .z = batches_new(batches),
+                       .visibility = batches_new(batches),
+                       .weight = batches_new(batches),
+                       .floor = tumble ? -INFINITY : bounds.frame.origin.y - bounds.half.y,
+                       .bounds = bounds};
+    for (int i = 0; i < count; i++)
+        add_site(survey, prop, &plans[i], plans[i].importance / importance);
+    return survey;
+}
+
+void survey_free(Survey *survey)
+{
+    free(survey->x);
+    free(survey->z);
+    free(survey->visibility);
+    free(survey->weight);
+    g_free(survey);
+}
