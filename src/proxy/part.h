@@ -23,7 +23,9 @@ enum { LAYOUT_MAX_PARTS = 16, PART_MAX_NUMBERS = 9 };
 typedef struct {
     Part parts[LAYOUT_MAX_PARTS];
     int count;
-    double error; // against the survey, once it is refined
+    // Once it is refined:
+    double error;                 // against the survey
+    double ops[LAYOUT_MAX_PARTS]; // of each part, as shader_run gives them
 } Layout;
 
 // A part of about the bulk of `box`. A round one has its axis along `axis` (0, 1 or 2) of the box.

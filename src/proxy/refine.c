@@ -68,7 +68,8 @@ static void move_to(Descent *descent, const gsl_vector *x)
         descent->now.parts[p] =
             part_with_numbers(&descent->start->parts[p], &descent->numbers[descent->first[p]],
                               descent->survey->floor);
-        shader_run(descent->shader, &descent->now.parts[p], descent->shadows[p]);
+        descent->now.ops[p] =
+            shader_run(descent->shader, &descent->now.parts[p], descent->shadows[p]);
     }
 }
 
@@ -193,7 +194,7 @@ void refine(const Survey *survey, Shader *shader, Layout *layout, int loose, int
         descent.first[p + 1] = descent.first[p] + (loose >> p & 1 ? count : 0);
         descent.now.parts[p] = part_with_numbers(&layout->parts[p], numbers, survey->floor);
         descent.shadows[p] = room + (p + 2) * batches;
-        shader_run(shader, &descent.now.parts[p], descent.shadows[p]);
+        descent.now.ops[p] = shader_run(shader, &descent.now.parts[p], descent.shadows[p]);
     }
     descent.others = room;
     descent.nudged = room + batches;

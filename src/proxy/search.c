@@ -9,17 +9,21 @@
 // The share of the error that a part must save to be worth turning, by Turn.
 static const double turn_costs[] = {0, 0.03, 0.08};
 
-static double merit(const Layout *layout)
+// The error that an op must save.
+#define OP_COST 1e-5
+
+// Lower is better.
+static double handicap(const Layout *layout)
 {
-    double cost = 1;
+    double sum = layout->error;
     for (int p = 0; p < layout->count; p++)
-        cost += turn_costs[layout->parts[p].turn];
-    return layout->error * cost;
+        sum += layout->error * turn_costs[layout->parts[p].turn] + OP_COST * layout->ops[p];
+    return sum;
 }
 
 static int compare_moves(const void *a, const void *b)
 {
-    double gap = merit(&((const Move *)a)->layout) - merit(&((const Move *)b)->layout);
+    double gap = handicap(&((const Move *)a)->layout) - handicap(&((const Move *)b)->layout);
     return (gap > 0) - (gap < 0);
 }
 
@@ -61,7 +65,7 @@ static void reshape(const Problem *problem, Layout *layout, int parts)
         run_heat(problem, moves, (Heat){3, false, 4});
         run_heat(problem, moves, (Heat){5, true, 1});
         const Layout *best = &g_array_index(moves, Move, 0).layout;
-        if (merit(best) < merit(layout))
+        if (handicap(best) < handicap(layout))
             *layout = *best;
     }
 }

@@ -109,7 +109,7 @@ static void draw(const Survey *survey, const Queue *queue, int blob, Batch *visi
     }
 }
 
-void shader_run(Shader *shader, const Part *part, Batch *visibility)
+double shader_run(Shader *shader, const Part *part, Batch *visibility)
 {
     const Survey *survey = shader->survey;
     for (int batch = 0; batch < survey->batch_count; batch++)
@@ -121,13 +121,17 @@ void shader_run(Shader *shader, const Part *part, Batch *visibility)
         for (int i = 0; i < count; i++)
             enqueue(shader, site, &placements[i]);
     }
+    int ops = 0;
     for (Queue *queue = shader->queues; queue < shader->queues + ROW_COUNT; queue++) {
-        if (queue->count > 0)
-            evaluator_run(queue->setup);
+        if (queue->count == 0)
+            continue;
+        evaluator_run(queue->setup);
         for (int blob = 0; blob < queue->count; blob++)
             draw(survey, queue, blob, visibility);
+        ops += queue->count * queue->placements[0].model->formula->pixel_cost.ops;
         queue->count = 0;
     }
+    return (double)ops / survey->site_count;
 }
 
 bool shadow_is_modelled(const Family *family, ShapeKind kind)
