@@ -26,6 +26,7 @@ test_names = [
   'cli/trace',
   'emit/blobs',
   'emit/count',
+  'emit/particles',
   'emit/run',
   'emit/text',
   'fit/solve',
@@ -42,6 +43,7 @@ test_names = [
   'proxy/recognise',
   'proxy/search',
   'report/page',
+  'runtime/particles',
   'runtime/raster',
   'runtime/setup',
   'scene/mesh',
@@ -52,6 +54,7 @@ test_names = [
   'trace/colour',
   'trace/image',
   'trace/points',
+  'trace/puff',
 ]
 
 foreach name : test_names

@@ -5,8 +5,10 @@
 #include "cli/model_options.h"
 #include "cli/view_options.h"
 #include "gl/blob_pass.h"
+#include "gl/particle_pass.h"
 #include "image/file.h"
 #include "runtime/canvas.h"
+#include "runtime/particles.h"
 #include "runtime/raster.h"
 #include "scene/lighting.h"
 #include "scene/read.h"
@@ -19,7 +21,9 @@ typedef struct {
     Family family;
     Precision precision;
     double cutoff;
-    bool gl, colour, no_shadows, no_lights, measure;
+    bool gl, colour, no_shadows, no_lights, no_particles, measure;
+    const ModelSet *models;
+    const char *fade; // or NULL
     GlBlobPass gl_blobs;
 } Request;
 
@@ -51,6 +55,22 @@ static bool print_measures(const Request *request, const char *path, const View 
     return true;
 }
 
+static bool draw_particles(const Request *request, const View *view, Image *image, GError **error)
+{
+    if (!request->colour || request->no_particles || !view_shows_particles(view))
+        return true;
+    Fade fade;
+    if (!fade_find(request->models, request->fade, &fade, error) ||
+        !particles_check(view->scene, &fade, error))
+        return false;
+    if (!request->gl) {
+        particles_draw(&fade, request->precision, view, image);
+        return true;
+    }
+    g_auto(GlParticleCode) code = gl_particle_code(&fade, request->precision != PRECISION_FLOAT);
+    return gl_particle_draw(&code, view, image, error);
+}
+
 static bool shade_view(const Request *request, const char *path, const View *view,
                        const char *output, GError **error)
 {
@@ -70,6 +90,10 @@ static bool shade_view(const Request *request, const char *path, const View *vie
         return false;
     if (lit)
         lighting_add_lamps(view, image);
+    if (!draw_particles(request, view, image, error)) {
+        g_prefix_error(error, "%s: ", path);
+        return false;
+    }
     if (!(request->colour ? image_write_colour : image_write)(image, output, error))
         return false;
 
@@ -117,6 +141,9 @@ static bool run(char **arguments, GError **error)
         {"colour", 0, NULL, "Draw the lit scene in colour instead", .flag = &request.colour},
         {"no-shadows", 0, NULL, "Leave out the casters' blobs", .flag = &request.no_shadows},
         {"no-lights", 0, NULL, "Leave out the lights", .flag = &request.no_lights},
+        {"no-particles", 0, NULL, "Leave out the particles", .flag = &request.no_particles},
+        {"fade", 0, "NAME", "Of particles: tuned, post_offset, post, linear, hard or your own",
+         .text = &request.fade},
         {"measure", 0, NULL, "Also print overdraw, and the error and its causes, as JSON",
          .flag = &request.measure},
         options_threads(&threads),
@@ -129,9 +156,14 @@ static bool run(char **arguments, GError **error)
     if (request.measure && (request.gl || request.colour || request.no_shadows))
         return fail_input(error, "--measure is of the CPU reference's AO image; it can't go with "
                                  "--gl, --colour or --no-shadows");
+    if (request.fade && !request.colour)
+        return fail_input(error, "--fade: particles are drawn only with --colour");
     options_use_threads(threads);
     request.precision = model_options_precision(&modelling);
     g_autoptr(ModelSet) models = model_options_apply(&modelling, &request.family, error);
+    request.models = models;
+    if (models && request.fade && !fade_find(models, request.fade, &(Fade){0}, error))
+        return false;
     g_autoptr(GlContext) context = models && request.gl ? start_gl(&request, error) : NULL;
     return models && (context || !request.gl) &&
            batch_run(scenes, request.view.output, ".exr", shade_scene, &request, error);

@@ -2,6 +2,7 @@
 
 #include "emit/blobs.h"
 #include "emit/models.h"
+#include "emit/particles.h"
 #include "emit/shaders.h"
 #include "emit/textures.h"
 
@@ -40,6 +41,8 @@ void emit_files(const ModelSet *models, const EmitOptions *options, GHashTable *
         if (!options->targets[dialect->target])
             continue;
         emit_include(dialect, models, prefix, files);
+        emit_particle_include(dialect, models, prefix, files);
+        emit_particle_shaders(dialect, models, prefix, files);
         if (occlusion.count == 0)
             continue;
         emit_blob_include(dialect, &occlusion, prefix, files);

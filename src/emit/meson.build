@@ -6,6 +6,8 @@ sources += files(
   'function.c',
   'models.c',
   'names.c',
+  'particles.c',
   'shaders.c',
   'textures.c',
+  'sprite_shaders.c',
 )

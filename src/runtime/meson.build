@@ -1,6 +1,8 @@
 # The shared steps' formulas become C strings, so generated code depends on the program alone.
-foreach name : ['placement', 'quad', 'shading', 'shapes']
-  sources += custom_target(input: '../../fits/runtime' / name + '.formula',
+foreach path : ['runtime/particles', 'runtime/placement', 'runtime/quad', 'runtime/shading',
+                'runtime/shapes', 'include/common', 'include/puff']
+  name = path.split('/')[1]
+  sources += custom_target(input: '../../fits' / path + '.formula',
     output: name + '.formula.h', capture: true, command: [embed, name + '_formula', '@INPUT@'])
 endforeach
 
@@ -9,7 +11,9 @@ sources += files(
   'box_tree.c',
   'canvas.c',
   'pairs.c',
+  'particles.c',
   'raster.c',
   'records.c',
+  'sprite.c',
   'steps.c',
 )

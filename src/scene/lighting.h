@@ -25,3 +25,9 @@ static inline void colour_set(Image *image, int x, int y, Vec3 colour)
     pixel[1] = colour.y;
     pixel[2] = colour.z;
 }
+
+static inline void colour_cover(Image *image, int x, int y, Vec3 colour, double alpha)
+{
+    colour_set(image, x, y,
+               vec3_along(vec3_scale(colour, alpha), colour_at(image, x, y), 1 - alpha));
+}

@@ -9,6 +9,7 @@ sources += files(
   'read_camera.c',
   'read_casters.c',
   'read_lights.c',
+  'read_particles.c',
   'read_receivers.c',
   'scene.c',
   'shape.c',

@@ -44,8 +44,8 @@ Frame read_frame(JsonReader *json, const cJSON *object)
 
 static Scene *read_scene(JsonReader *json, SceneFiles *files, GError **error)
 {
-    static const char *const keys[] = {"$schema", "version",    "casters", "receivers", "lights",
-                                       "ambient", "background", "camera",  NULL};
+    static const char *const keys[] = {"$schema",   "version", "casters",    "receivers", "lights",
+                                       "particles", "ambient", "background", "camera",    NULL};
     g_autoptr(Scene) scene = g_new0(Scene, 1);
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     SceneReader reader = {json, scene, files, names};
@@ -54,6 +54,7 @@ static Scene *read_scene(JsonReader *json, SceneFiles *files, GError **error)
     read_casters(&reader, json_get(json->root, "casters"));
     read_receivers(&reader, json_get(json->root, "receivers"));
     read_lights(&reader, json->root);
+    read_particles(&reader, json_get(json->root, "particles"));
     read_camera(&reader, json_get(json->root, "camera"));
     return json_check(json, error) ? g_steal_pointer(&scene) : NULL;
 }

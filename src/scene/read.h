@@ -9,6 +9,7 @@ enum {
     SCENE_MAX_CASTERS = 1000000, // with those of the scenes that it places
     SCENE_MAX_RECEIVERS = 10000,
     SCENE_MAX_LIGHTS = 100000,
+    SCENE_MAX_PARTICLES = 100000,
     SCENE_MAX_NESTING = 16, // of scenes that place scenes
     SCENE_MAX_NAME = 255,   // bytes
 };

@@ -27,6 +27,7 @@ typedef struct {
 void read_casters(SceneReader *reader, const cJSON *list);
 void read_receivers(SceneReader *reader, const cJSON *list);
 void read_lights(SceneReader *reader, const cJSON *root); // and "ambient" and "background"
+void read_particles(SceneReader *reader, const cJSON *list);
 void read_camera(SceneReader *reader, const cJSON *object);
 
 // An object's "name", or NULL. The JSON owns it.

@@ -17,6 +17,7 @@ void scene_free(Scene *scene)
     g_free(scene->casters);
     g_free(scene->receivers);
     g_free(scene->lights);
+    g_free(scene->particles);
     g_clear_pointer(&scene->meshes, g_ptr_array_unref);
     g_free(scene);
 }
@@ -48,6 +49,22 @@ const char **scene_caster_names(const Scene *scene)
 static int compare_indices(const void *a, const void *b)
 {
     return *(const int *)a - *(const int *)b;
+}
+
+static int further_first(const void *a, const void *b, void *camera)
+{
+    const Particle *p = *(const Particle *const *)a, *q = *(const Particle *const *)b;
+    double nearer = vec3_dot(vec3_sub(p->position, q->position), ((const Camera *)camera)->frame.z);
+    return (nearer > 0) - (nearer < 0);
+}
+
+const Particle **scene_particles_in_order(const Scene *scene)
+{
+    GPtrArray *order = g_ptr_array_new();
+    for (int i = 0; i < scene->particle_count; i++)
+        g_ptr_array_add(order, &scene->particles[i]);
+    g_ptr_array_sort_with_data(order, further_first, (void *)&scene->camera);
+    return (const Particle **)g_ptr_array_free(order, FALSE);
 }
 
 bool receiver_takes(const Receiver *receiver, int caster)

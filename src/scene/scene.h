@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "scene/camera.h"
 #include "scene/mesh.h"
+#include "scene/particle.h"
 #include "scene/shape.h"
 
 typedef struct {
@@ -46,6 +47,8 @@ typedef struct {
     int receiver_count;
     Light *lights;
     int light_count;
+    Particle *particles;
+    int particle_count;
     Vec3 ambient;    // the radiance of the sky that casters occlude; above 0
     Vec3 background; // the colour where nothing is seen
     Camera camera;
@@ -61,6 +64,9 @@ int scene_find_receiver(const Scene *scene, const char *name, GError **error);
 
 // The casters' names, then NULL. The caller frees the list, but not the names.
 const char **scene_caster_names(const Scene *scene);
+
+// The particles, furthest from the camera first. The caller frees the list.
+const Particle **scene_particles_in_order(const Scene *scene);
 
 bool receiver_takes(const Receiver *receiver, int caster);
 

@@ -36,6 +36,11 @@ ViewPoint view_point(const View *view, int x, int y);
 // Just that point's receiver, which is quicker.
 int view_receiver(const View *view, int x, int y);
 
+static inline bool view_shows_particles(const View *view)
+{
+    return view->receiver == VIEW_CAMERA && view->scene->particle_count > 0;
+}
+
 // The camera's ray through a pixel.
 Ray view_ray(const View *view, int x, int y);
 

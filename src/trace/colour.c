@@ -2,6 +2,7 @@
 
 #include "scene/lighting.h"
 #include "trace/plain.h"
+#include "trace/puff.h"
 
 enum { LEAST_SHADOW_RAYS = 8, MOST_SHADOW_RAYS = 1024, TRIES_FOR_EACH_RAY = 64 };
 
@@ -164,5 +165,7 @@ Image *trace_colour(const Tracer *tracer, const TraceSettings *settings, const V
         progress_report(progress, i + 1, scene->light_count);
     }
     lighting_add_lamps(view, image);
+    if (view_shows_particles(view) && !puff_draw_all(view, image, error))
+        return NULL;
     return g_steal_pointer(&image);
 }

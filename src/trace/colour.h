@@ -5,6 +5,7 @@
 
 // A receiver shows its colour times the light that reaches it: the ambient times its visibility,
 // plus each light's irradiance over pi. The casters that it takes shadow the lights. Nothing
-// bounces. All else is as in scene/lighting.h. `stats` are those of the visibility.
+// bounces. Particles are as in trace/puff.h, and all else as in scene/lighting.h. `stats` are those
+// of the visibility.
 Image *trace_colour(const Tracer *tracer, const TraceSettings *settings, const View *view,
                     TraceStats *stats, Progress *progress, GError **error);

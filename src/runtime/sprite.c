@@ -1,0 +1,106 @@
+#include "runtime/sprite.h"
+
+#include "base/text.h"
+#include "runtime/common.formula.h"
+#include "runtime/particles.formula.h"
+#include "runtime/puff.formula.h"
+
+// clang-format off
+const SpriteStep sprite_steps[SPRITE_STEP_COUNT] = {
+    [DEPTH_FROM_PLANES] = {"depth_from_planes",
+        "How to read a camera's depth buffer. A perspective camera's `far_plane` is 0 for "
+        "infinity. Clip depths of 0 to 1 and of -1 to 1 leave the same values in the buffer.",
+        .gives = "depth_terms"},
+    [DEPTH_FROM_MATRIX] = {"depth_from_matrix",
+        "The same, from three entries of any projection matrix. `forward` is -1 if the camera "
+        "looks along -z, or else 1. `signed_range` says that clip depth runs from -1 to 1.",
+        .gives = "depth_terms"},
+    [LINEAR_DEPTH] = {"linear_depth",
+        "The depth of a value in the buffer, which is from 0 to 1. Infinity comes out as 1e30.",
+        .takes = &sprite_steps[DEPTH_FROM_PLANES]},
+    [SOFT_FADE] = {.name = "soft_fade", .meaning =
+        "The usual soft particle, for tuning by eye: a factor for alpha, from the scene's depth "
+        "minus the sprite's. A strength of 1 is a straight ramp."},
+    [NEAR_FADE] = {.name = "near_fade", .meaning =
+        "A factor for alpha: 0 where a puff touches the near plane, and 1 from `near_span` radii "
+        "further on."},
+    [SPRITE_CORNER] = {"sprite_corner",
+        "For the vertex shader: the place (corner_u, corner_v), each from -1 to 1, of a puff's "
+        "sprite. The centre is in view space, and `puff_depth` is the optical depth. The result's "
+        "view_x, view_y and depth are the vertex; all of it interpolates linearly.",
+        .gives = "sprite"},
+    [SPRITE_GAP] = {"sprite_gap",
+        "A model's `gap`, from the scene's depth at this pixel.",
+        .takes = &sprite_steps[SPRITE_CORNER]},
+    [SPRITE_ALPHA] = {"sprite_alpha",
+        "A model's `alpha` for a plain puff. A texture can take its place.",
+        .takes = &sprite_steps[SPRITE_CORNER]},
+};
+// clang-format on
+
+static Graph *parse_step(const SpriteStep *step)
+{
+    g_autoptr(Source) source = source_new();
+    source_add(source, "particles.formula", "particles.formula", particles_formula);
+    source_add(source, "puff.formula", "puff.formula", puff_formula);
+    source_add(source, "common.formula", "common.formula", common_formula);
+    g_autoptr(GArray) coefficients = g_array_new(FALSE, FALSE, sizeof(Coefficient));
+    g_autoptr(GError) error = NULL;
+    Graph *graph = parse_function(source, step->name, NULL, coefficients, &error);
+    if (!graph)
+        g_error("%s", error->message);
+    return graph;
+}
+
+// A formula lists only the members that it reads, and the graph takes them all.
+static Graph *load_step(const SpriteStep *step)
+{
+    g_autoptr(Graph) parsed = parse_step(step);
+    g_autoptr(GPtrArray) inputs = g_ptr_array_new();
+    const Graph *taken = step->takes ? sprite_graph(step->takes - sprite_steps) : NULL;
+    for (int i = 0; taken && i < taken->output_count; i++)
+        g_ptr_array_add(inputs, (void *)taken->outputs[i].name);
+    for (int i = 0; i < parsed->input_count; i++)
+        if (!g_ptr_array_find(inputs, parsed->inputs[i], NULL))
+            g_ptr_array_add(inputs, (void *)parsed->inputs[i]);
+
+    g_autofree int *input_of = g_new(int, parsed->node_count);
+    for (int n = 0; n < parsed->node_count; n++) {
+        const Node *node = &parsed->nodes[n];
+        guint index = 0;
+        bool is_input =
+            node->op == OP_INPUT && g_ptr_array_find(inputs, parsed->inputs[node->index], &index);
+        input_of[n] = is_input ? (int)index : -1;
+    }
+    return graph_extract(parsed->nodes, parsed->node_count, input_of,
+                         (const char *const *)inputs->pdata, (int)inputs->len, parsed->outputs,
+                         parsed->output_count);
+}
+
+const Graph *sprite_graph(SpriteStepId step)
+{
+    static Graph *graphs[SPRITE_STEP_COUNT];
+    if (g_once_init_enter(&graphs[step]))
+        g_once_init_leave(&graphs[step], load_step(&sprite_steps[step]));
+    return graphs[step];
+}
+
+bool fade_find(const ModelSet *set, const char *name, Fade *fade, GError **error)
+{
+    ModelSet puffs = model_set_puffs(set);
+    if (puffs.count == 0)
+        return fail_input(error,
+                          "these fits have no model of soft particles; build the shape puff");
+    g_autofree const char **known = model_set_families(&puffs);
+    if (!name)
+        name = g_strv_contains(known, "tuned") ? "tuned" : known[0];
+    if (!g_strv_contains(known, name)) {
+        g_autofree char *hint = text_suggest(name, known);
+        return fail_input(error, "unknown fade \"%s\"; %s", name, hint);
+    }
+    *fade = (Fade){.name = g_intern_string(name)};
+    for (int i = 0; i < puffs.count; i++)
+        if (puffs.models[i]->recipe.family == fade->name)
+            fade->models[puffs.models[i]->recipe.row->density] = puffs.models[i];
+    return true;
+}
