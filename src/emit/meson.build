@@ -8,6 +8,6 @@ sources += files(
   'names.c',
   'particles.c',
   'shaders.c',
-  'textures.c',
   'sprite_shaders.c',
+  'textures.c',
 )

@@ -1,0 +1,217 @@
+// The particle pass: its CPU reference against the truth, and the emitted GLSL against both.
+#include "gl/particle_pass.h"
+#include "image/difference.h"
+#include "runtime/particles.h"
+#include "support/shading.h"
+#include "trace/puff.h"
+
+#define TOLERANCE (2.0 / 255)
+
+enum { WIDTH = 160, HEIGHT = 100 };
+
+static Fade built_in_fade(const char *name)
+{
+    Fade fade;
+    assert_true(fade_find(built_in_models(), name, &fade, NULL));
+    return fade;
+}
+
+// White puffs of both densities meet a floor and a box. One hangs against the sky, one is hidden,
+// one is behind the camera, and a wall stands with its back to the camera.
+static Scene *puffs_seen_by(Camera camera)
+{
+    Scene *scene = scene_from(
+        "{'casters': [{'shape': 'box', 'size': [1, 1, 1], 'position': [0.8, 0.5, 0]}],"
+        "'receivers': [{'size': [8, 5]}, {'position': [0, 0, 3], 'rotation_deg': [-90, 0, 0]}],"
+        "'particles': [{'position': [-2, 0.1, 0.5], 'radius': 0.9, 'colour': [1, 1, 1], "
+        "'optical_depth': 3},"
+        "{'position': [0.3, 0.2, 0.5], 'radius': 0.7, 'colour': [1, 1, 1], 'density': 'uniform'},"
+        "{'position': [2.5, 1.9, -1], 'radius': 0.6, 'colour': [1, 1, 1]},"
+        "{'position': [0, -3, -3], 'radius': 0.5}, {'position': [0, 4, 12], 'radius': 1}]}");
+    scene->camera = camera;
+    return scene;
+}
+
+// In perspective, orthographic, and mirrored.
+static Camera camera_number(int number)
+{
+    Vec3 position = {0.5, 2.5, 7}, target = {0, 0.5, 0}, up = {0, 1, 0};
+    Camera camera = number == 1 ? camera_orthographic(position, target, up, 4.5)
+                                : camera_perspective(position, target, up, 0.7);
+    if (number == 2)
+        camera.frame.x = vec3_scale(camera.frame.x, -1);
+    return camera;
+}
+
+static Image *drawn_on_black(const View *view, const char *family, Precision precision)
+{
+    Fade fade = built_in_fade(family);
+    Image *image = image_new(view->width, view->height, 3);
+    particles_draw(&fade, precision, view, image);
+    return image;
+}
+
+static Difference against_truth(const Scene *scene, const char *family)
+{
+    g_autoptr(View) view = view_new(scene, VIEW_CAMERA, WIDTH, HEIGHT);
+    g_autoptr(Image) truth = image_new(WIDTH, HEIGHT, 3);
+    assert_true(puff_draw_all(view, truth, NULL));
+    g_autoptr(Image) drawn = drawn_on_black(view, family, PRECISION_HALF);
+    return difference_measure(drawn, truth, &(Selection){0});
+}
+
+static Scene *smoke_scene(void)
+{
+    g_autoptr(GError) error = NULL;
+    Scene *scene = scene_read(source_path("scenes/smoke.json"), &error);
+    assert_no_error(error);
+    return scene;
+}
+
+enum { SMOKE = 3 };
+
+static Scene *scene_number(int number)
+{
+    return number == SMOKE ? smoke_scene() : puffs_seen_by(camera_number(number));
+}
+
+TEST(tuned_sprites_match_traced_puffs)
+{
+    for (int number = 0; number <= SMOKE; number++) {
+        g_autoptr(Scene) scene = scene_number(number);
+        g_auto(Difference) tuned = against_truth(scene, "tuned");
+        g_auto(Difference) hard = against_truth(scene, "hard");
+        assert_between(tuned.rmse, 0, 0.002);
+        assert_between(tuned.max, 0, 0.015);
+        assert_between(hard.max, 0.15, 1);
+    }
+}
+
+TEST(a_puff_fades_out_as_the_camera_nears_it)
+{
+    const double depths[] = {5, 2.01, 1.51, 1, 0.3, -2}, kept[] = {1, 1, 0.5, 0, 0, 0};
+    for (size_t i = 0; i < G_N_ELEMENTS(depths); i++) {
+        g_autoptr(Scene) scene = scene_from("{'particles': [{'radius': 1, 'colour': [1, 1, 1]}], "
+                                            "'receivers': [{'position': [0, -9, 0]}]}");
+        scene->camera = camera_perspective(vec3(0, 0, depths[i]), vec3(0, 0, -9), vec3(0, 1, 0), 1);
+        g_autoptr(View) view = view_new(scene, VIEW_CAMERA, 3, 3);
+        g_autoptr(Image) image = drawn_on_black(view, "tuned", PRECISION_FLOAT);
+        assert_near(*image_pixel(image, 1, 1), kept[i] * (1 - exp(-1)), 1e-4);
+    }
+}
+
+TEST(the_nearer_puff_is_drawn_last)
+{
+    g_autoptr(Scene) scene = scene_from(
+        "{'particles': [{'radius': 1, 'colour': [1, 0, 0], 'optical_depth': 30},"
+        "{'radius': 1, 'position': [0, 0, -3], 'colour': [0, 1, 0], 'optical_depth': 30}],"
+        "'camera': {'position': [0, 0, 9], 'target': [0, 0, 0]}}");
+    g_autoptr(View) view = view_new(scene, VIEW_CAMERA, 3, 3);
+    g_autoptr(Image) image = drawn_on_black(view, "tuned", PRECISION_FLOAT);
+    assert_near(image_pixel(image, 1, 1)[0], 1, 1e-5);
+    assert_near(image_pixel(image, 1, 1)[1], 0, 1e-5);
+}
+
+// On grey, so that blending shows.
+static Difference gl_against_cpu(const Scene *scene, const Fade *fade, const GlParticleCode *code)
+{
+    g_autoptr(View) view = view_new(scene, VIEW_CAMERA, WIDTH, HEIGHT);
+    g_autoptr(Image) cpu = image_new(WIDTH, HEIGHT, 3);
+    g_autoptr(Image) gl = image_new(WIDTH, HEIGHT, 3);
+    for (int i = 0; i < WIDTH * HEIGHT * 3; i++)
+        cpu->samples[i] = gl->samples[i] = 0.25f;
+    particles_draw(fade, PRECISION_FLOAT, view, cpu);
+    g_autoptr(GError) error = NULL;
+    gl_particle_draw(code, view, gl, &error);
+    assert_no_error(error);
+    return difference_measure(gl, cpu, &(Selection){0});
+}
+
+static void the_shaders_match_the_reference(void **state)
+{
+    if (!*state)
+        skip();
+    static const struct {
+        const char *family;
+        int view;
+        bool half;
+    } cases[] = {{"tuned", 0, false},     {"tuned", 1, false},    {"tuned", 2, false},
+                 {"tuned", SMOKE, false}, {"tuned", SMOKE, true}, {"post_offset", 0, false},
+                 {"post", 0, false},      {"linear", 0, false},   {"hard", 0, false}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        Fade fade = built_in_fade(cases[i].family);
+        g_auto(GlParticleCode) code = gl_particle_code(&fade, cases[i].half);
+        g_autoptr(Scene) scene = scene_number(cases[i].view);
+        g_auto(Difference) difference = gl_against_cpu(scene, &fade, &code);
+        // A hard cut is a silhouette, and a pixel on it may go either way.
+        assert_between(g_str_equal(fade.name, "hard") ? difference.p99 : difference.max, 0,
+                       TOLERANCE);
+    }
+}
+
+static void a_wrong_coefficient_or_blend_is_noticed(void **state)
+{
+    if (!*state)
+        skip();
+    g_autoptr(Scene) scene = puffs_seen_by(camera_number(0));
+    Fade fade = built_in_fade("tuned");
+    float *coefficient = &fade.models[DENSITY_FALLING]->coefficients[0], right = *coefficient;
+    *coefficient *= 1.2f;
+    g_auto(GlParticleCode) wrong = gl_particle_code(&fade, false);
+    *coefficient = right;
+    g_auto(Difference) by_coefficient = gl_against_cpu(scene, &fade, &wrong);
+    assert_between(by_coefficient.max, TOLERANCE, 1);
+
+    g_auto(GlParticleCode) code = gl_particle_code(&fade, false);
+    code.blend_source = GL_SRC_ALPHA;
+    g_auto(Difference) by_blend = gl_against_cpu(scene, &fade, &code);
+    assert_between(by_blend.max, TOLERANCE, 1);
+}
+
+TEST(shade_and_trace_draw_particles_in_colour)
+{
+    scratch_file("puff.json",
+                 "{\"receivers\": [{}], \"particles\": [{\"radius\": 1, \"colour\": [0, 0, 0]}],"
+                 "\"camera\": {\"position\": [0, 3, 5], \"target\": [0, 0, 0]}}");
+    g_auto(Run) run = run_shell(
+        "set -e; view='puff.json --colour --size 48x32'; aofit trace $view -o truth.exr;"
+        "for how in '' '--fade hard' --no-particles; do aofit shade $view $how -o shaded.exr;"
+        "aofit compare shaded.exr truth.exr --max-rmse 0.001 >&2 && echo near || echo far; done");
+    assert_status(run, 0);
+    assert_string_equal(run.out, "near\nfar\nfar\n");
+}
+
+TEST(bad_particles_and_fades_are_refused)
+{
+    static const char *const cases[][3] = {
+        {"{}", "--colour", "radius"},
+        {"{'radius': 0}", "--colour", "particles[0].radius"},
+        {"{'radius': 1, 'optical_depth': -1}", "--colour", "particles[0].optical_depth"},
+        {"{'radius': 1, 'color': [1, 1, 1]}", "--colour", "did you mean \"colour\"?"},
+        {"{'radius': 1}", "--colour --fade lineer", "did you mean \"linear\"?"},
+        {"{'radius': 1}", "--fade linear", "only with --colour"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *text =
+            g_strdup_printf("{'receivers': [{}], 'particles': [%s]}", cases[i][0]);
+        scratch_file("bad.json", g_strdelimit(text, "'", '"'));
+        g_auto(Run) run = run_shell("aofit shade bad.json %s -o bad.png", cases[i][1]);
+        assert_status(run, 2);
+        assert_contains(run.err, cases[i][2]);
+    }
+}
+
+int main(void)
+{
+    g_autoptr(GlContext) context = gl_context_new(NULL);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(tuned_sprites_match_traced_puffs),
+        cmocka_unit_test(a_puff_fades_out_as_the_camera_nears_it),
+        cmocka_unit_test(the_nearer_puff_is_drawn_last),
+        cmocka_unit_test_prestate(the_shaders_match_the_reference, context),
+        cmocka_unit_test_prestate(a_wrong_coefficient_or_blend_is_noticed, context),
+        cmocka_unit_test(shade_and_trace_draw_particles_in_colour),
+        cmocka_unit_test(bad_particles_and_fades_are_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
