@@ -1,5 +1,5 @@
 test_support = declare_dependency(
-  link_with: static_library('support', 'languages/language.c', 'proxy/props.c', 'support/support.c', 'support/tessellate.c',
+  link_with: static_library('support', 'languages/language.c', 'support/support.c', 'support/tessellate.c',
     dependencies: [core, cmocka]),
   include_directories: include_directories('.'),
   dependencies: [core, cmocka],

@@ -2,8 +2,8 @@
 
 #include "base/json.h"
 #include "base/text.h"
-#include "proxy/facets.h"
 #include "runtime/pairs.h"
+#include "scene/facets.h"
 
 // What is left of a 0 after a few rotations would only clutter a file.
 static float tidy(double value, double unit)

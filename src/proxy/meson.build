@@ -1,7 +1,6 @@
 sources += files(
   'cloud.c',
   'export.c',
-  'facets.c',
   'moves.c',
   'part.c',
   'prop.c',

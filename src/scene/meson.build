@@ -1,6 +1,7 @@
 sources += files(
   'camera.c',
   'lighting.c',
+  'facets.c',
   'mesh.c',
   'particle.c',
   'points.c',

@@ -10,8 +10,14 @@
 
 static void write_obj(const char *name, const Mesh *mesh)
 {
-    g_autofree char *text = props_as_obj(mesh);
-    scratch_file(name, text);
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (uint32_t i = 0; i < mesh->vertex_count; i++)
+        g_string_append_printf(text, "v %.9g %.9g %.9g\n", mesh->vertices[i][0],
+                               mesh->vertices[i][1], mesh->vertices[i][2]);
+    for (uint32_t i = 0; i < mesh->triangle_count; i++)
+        g_string_append_printf(text, "f %u %u %u\n", mesh->triangles[i][0] + 1,
+                               mesh->triangles[i][1] + 1, mesh->triangles[i][2] + 1);
+    scratch_file(name, text->str);
 }
 
 static int make_props(void **state G_GNUC_UNUSED)
@@ -19,7 +25,7 @@ static int make_props(void **state G_GNUC_UNUSED)
     g_autoptr(Mesh) stool = props_make("stool", 12);
     write_obj("stool.obj", stool);
     Caster cone = piece(SHAPE_CONE, vec3(3, 2, 1), vec3(10, 20, 30), TURN);
-    g_autoptr(Mesh) pot = props_join(&cone, 1, 16);
+    g_autoptr(Mesh) pot = tessellate(&cone, 1, 16);
     write_obj("old pot.obj", pot);
     scratch_file("rug.obj", "v 0 0 0\nv 2 0 0\nv 2 0 1\nv 0 0 1\nf 1 2 3 4\n");
     return 0;

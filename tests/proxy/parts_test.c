@@ -1,9 +1,9 @@
 // The geometry under the search: parts, their facets, clouds of points and the prop's own space.
 #include "base/random.h"
-#include "proxy/facets.h"
 #include "proxy/part.h"
 #include "proxy/prop.h"
 #include "proxy/props.h"
+#include "scene/facets.h"
 #include "support/support.h"
 
 #define assert_vec3_near(a, b, tolerance) assert_near(vec3_length(vec3_sub(a, b)), 0, tolerance)
@@ -69,7 +69,7 @@ TEST(a_cut_parts_a_lamp_from_its_pole)
 {
     const Caster pieces[] = {piece(SHAPE_BOX, vec3(0.1, 1, 0.1), vec3(0, -0.2, 0), UNTURNED),
                              piece(SHAPE_BOX, vec3(0.6, 0.2, 0.6), vec3(0, 1, 0), UNTURNED)};
-    g_autoptr(Mesh) mesh = props_join(pieces, 2, 4);
+    g_autoptr(Mesh) mesh = tessellate(pieces, 2, 4);
     g_autoptr(Prop) prop = prop_new(mesh, NULL);
     Frame axes = frame_at(vec3(0, 0, 0));
     Cloud halves[2];
@@ -83,7 +83,7 @@ TEST(the_prop_turns_to_its_sides_wherever_it_is)
 {
     Caster plank =
         piece(SHAPE_BOX, vec3(40, 30, 120), vec3(1000, 50, 0), quat_about(vec3(0, 1, 0), 0.5));
-    g_autoptr(Mesh) mesh = props_join(&plank, 1, 4);
+    g_autoptr(Mesh) mesh = tessellate(&plank, 1, 4);
     g_autoptr(Prop) prop = prop_new(mesh, NULL);
     assert_near(prop->radius, 130, 1e-3);
     assert_vec3_near(prop->frame.x, plank.frame.x, 1e-3);

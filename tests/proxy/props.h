@@ -1,20 +1,23 @@
-// Props for tests and benchmarks, joined from the facets of primitives.
+// Meshes for the tests of proxies.
 #pragma once
 
-#include "scene/scene.h"
-
-// A primitive at `position`, after `turn`.
-Caster piece(ShapeKind kind, Vec3 extent, Vec3 position, Quat turn);
-
-// The pieces as one mesh, with `sides` around each curved one. The caller frees it.
-Mesh *props_join(const Caster *pieces, int count, int sides);
-
-// The names that props_make knows, then NULL.
-extern const char *const prop_names[];
-
-Mesh *props_make(const char *name, int sides);
-
-// The mesh as the text of an OBJ file. The caller frees it.
-char *props_as_obj(const Mesh *mesh);
+#include "scene/read.h"
+#include "support/support.h"
+#include "support/tessellate.h"
 
 #define UNTURNED ((Quat){0, 0, 0, 1})
+
+static inline Caster piece(ShapeKind kind, Vec3 extent, Vec3 position, Quat turn)
+{
+    return (Caster){.shape = {kind, extent}, .frame = frame_new(position, turn)};
+}
+
+// The scene props/NAME.json as one mesh. The caller frees it.
+static inline Mesh *props_make(const char *name, int segments)
+{
+    g_autofree char *path = g_strdup_printf("tests/proxy/props/%s.json", name);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Scene) scene = scene_read(source_path(path), &error);
+    assert_no_error(error);
+    return tessellate(scene->casters, scene->caster_count, segments);
+}

@@ -35,7 +35,7 @@ static double reach_of(Shape shape, const Frame *frame, Vec3 direction)
 // Convex solids are the same if they reach as far in every direction.
 static void check_comes_back(Caster caster, int sides)
 {
-    g_autoptr(Mesh) mesh = props_join(&caster, 1, sides);
+    g_autoptr(Mesh) mesh = tessellate(&caster, 1, sides);
     g_autoptr(Prop) prop = prop_new(mesh, NULL);
     Part part;
     if (!recognise(prop, &part))
@@ -88,7 +88,7 @@ TEST(a_double_sided_plate_is_still_a_plate)
     const Caster sides[] = {
         piece(SHAPE_RECTANGLE, vec3(1, 0, 2), vec3(0, 0, 0), UNTURNED),
         piece(SHAPE_RECTANGLE, vec3(1, 0, 2), vec3(0, 0, 0), quat_about(vec3(1, 0, 0), M_PI))};
-    g_autoptr(Mesh) mesh = props_join(sides, 2, 4);
+    g_autoptr(Mesh) mesh = tessellate(sides, 2, 4);
     assert_true(is_recognised(mesh));
 }
 
@@ -97,19 +97,20 @@ TEST(what_is_only_nearly_a_primitive_is_not_one)
     Caster box = piece(SHAPE_BOX, vec3(1, 1, 1), vec3(0, 0, 0), UNTURNED);
     const Caster lidded[] = {box,
                              piece(SHAPE_BOX, vec3(1.03, 0.02, 1.03), vec3(0, 1, 0), UNTURNED)};
-    g_autoptr(Mesh) chest = props_join(lidded, 2, 4);
+    g_autoptr(Mesh) chest = tessellate(lidded, 2, 4);
     assert_false(is_recognised(chest));
 
-    g_autoptr(Mesh) open = props_join(&box, 1, 4);
+    g_autoptr(Mesh) open = tessellate(&box, 1, 4);
     open->triangle_count -= 4; // the top
     assert_false(is_recognised(open));
 
     Caster cylinder = piece(SHAPE_CYLINDER, vec3(1, 1, 1), vec3(0, 0, 0), UNTURNED);
-    g_autoptr(Mesh) prism = props_join(&cylinder, 1, 5);
+    g_autoptr(Mesh) prism = tessellate(&cylinder, 1, 5);
     assert_false(is_recognised(prism));
 
-    for (const char *const *name = prop_names; *name; name++) {
-        g_autoptr(Mesh) mesh = props_make(*name, 16);
+    static const char *const names[] = {"stool", "bench", "lamp", "cart", "snowman", "signpost"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autoptr(Mesh) mesh = props_make(names[i], 16);
         assert_false(is_recognised(mesh));
     }
 }

@@ -88,7 +88,7 @@ TEST(two_blocks_apart_get_a_part_each_on_any_number_of_threads)
 {
     const Caster blocks[] = {piece(SHAPE_BOX, vec3(3, 3, 3), vec3(-10, 3, 0), UNTURNED),
                              piece(SHAPE_CYLINDER, vec3(2, 5, 2), vec3(10, 5, 0), UNTURNED)};
-    g_autoptr(Mesh) mesh = props_join(blocks, 2, 32);
+    g_autoptr(Mesh) mesh = tessellate(blocks, 2, 32);
     omp_set_num_threads(1);
     g_autoptr(Proxy) proxy = fit(mesh, (ProxySettings){.count = 2});
     assert_int_equal(proxy->caster_count, 2);
@@ -111,7 +111,7 @@ TEST(a_part_that_saves_nothing_is_left_out)
     // The sphere's model is exact, and the pebble inside it casts nothing.
     const Caster nested[] = {piece(SHAPE_SPHERE, vec3(1, 1, 1), vec3(0, 0, 0), UNTURNED),
                              piece(SHAPE_BOX, vec3(0.2, 0.2, 0.2), vec3(0, 0, 0), UNTURNED)};
-    g_autoptr(Mesh) mesh = props_join(nested, 2, 48);
+    g_autoptr(Mesh) mesh = tessellate(nested, 2, 48);
     g_autoptr(Proxy) proxy = fit(mesh, (ProxySettings){.count = 2});
     assert_int_equal(proxy->layout_count, 2);
     assert_int_equal(proxy->caster_count, 1);
@@ -125,7 +125,7 @@ TEST(only_the_shapes_of_the_family_are_used)
     for (int i = 0; i < ROW_COUNT; i++)
         capsules.models[i] = rows[i].shape == SHAPE_CAPSULE ? family.models[i] : NULL;
     Caster box = piece(SHAPE_BOX, vec3(1, 2, 1), vec3(0, 0, 0), UNTURNED);
-    g_autoptr(Mesh) mesh = props_join(&box, 1, 4);
+    g_autoptr(Mesh) mesh = tessellate(&box, 1, 4);
     g_autoptr(Proxy) proxy = fit(mesh, (ProxySettings){&capsules, .count = 1});
     assert_int_equal(proxy->casters[0].shape.kind, SHAPE_CAPSULE);
 

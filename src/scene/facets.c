@@ -1,5 +1,5 @@
 // Every primitive is a stack of rings: a box is one of four corners.
-#include "proxy/facets.h"
+#include "scene/facets.h"
 
 // A ring's half widths along X and Z, and its height as Y. Rings go from the bottom up.
 static GArray *rings_of(Shape shape, int sides)
