@@ -36,6 +36,19 @@ static bool is_silhouette(const View *view, int x, int y)
     return false;
 }
 
+// GPUs interpolate from corners that are snapped to subpixels, which shows where a caster touches a
+// receiver and occlusion jumps within a pixel. Mesa's llvmpipe doesn't, and gets no allowance.
+static double snapping_allowance(const Image *image, int x, int y, int channel)
+{
+    double step = 0;
+    for (int i = 0; i < 9; i++) {
+        const float *beside = image_pixel(image, CLAMP(x + i % 3 - 1, 0, image->width - 1),
+                                          CLAMP(y + i / 3 - 1, 0, image->height - 1));
+        step = fmax(step, fabsf(beside[channel] - image_pixel(image, x, y)[channel]));
+    }
+    return step / 2;
+}
+
 // The greatest difference in what a pixel is multiplied by. Above 1, it counts as a share.
 // Pixels of casters and of the background count too, so the depth test and culling are checked.
 static double difference(const Renderer *renderer, const Scene *scene, int receiver)
@@ -52,12 +65,15 @@ static double difference(const Renderer *renderer, const Scene *scene, int recei
     gl_blob_draw(&renderer->pass, view, pairs, BLOB_DEFAULT_CUTOFF, gl, &error);
     assert_no_error(error);
 
+    bool snaps = !strstr((const char *)glGetString(GL_RENDERER), "llvmpipe");
     double most = 0;
     for (int i = 0; i < WIDTH * HEIGHT * 3; i++) {
-        double off = fabsf(gl->samples[i] - cpu->samples[i]) / fmaxf(cpu->samples[i], 1);
+        int x = i / 3 % WIDTH, y = i / 3 / WIDTH;
+        double off = fabsf(gl->samples[i] - cpu->samples[i]);
         assert_between(off, 0, 1e9);
-        if (off > most && !is_silhouette(view, i / 3 % WIDTH, i / 3 / WIDTH))
-            most = off;
+        off -= snaps ? snapping_allowance(cpu, x, y, i % 3) : 0;
+        if (!is_silhouette(view, x, y))
+            most = fmax(most, off / fmaxf(cpu->samples[i], 1));
     }
     return most;
 }
