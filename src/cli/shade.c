@@ -21,6 +21,7 @@ typedef struct {
     Family family;
     Precision precision;
     double cutoff;
+    double range; // in bounding radii, for casters that have none; or 0
     bool gl, colour, no_shadows, no_lights, no_particles, measure;
     const ModelSet *models;
     const char *fade; // or NULL
@@ -114,8 +115,17 @@ static bool shade_scene(const char *path, const char *output, void *data, GError
         return false;
     if (scene->receiver_count == 0)
         return fail_input(error, "%s: the scene has no receivers; add one", path);
+    for (int i = 0; i < scene->caster_count; i++) {
+        Caster *caster = &scene->casters[i];
+        if (caster->range == 0 && !caster->mesh)
+            caster->range = request->range * shape_bounding_radius(caster->shape);
+    }
+
+    GThread *loader = image_preload();
     g_autoptr(View) view = view_options_apply(&request->view, scene, path, error);
-    return view && shade_view(request, path, view, output, error);
+    bool shaded = view && shade_view(request, path, view, output, error);
+    g_thread_join(loader);
+    return shaded;
 }
 
 static GlContext *start_gl(Request *request, GError **error)
@@ -138,6 +148,8 @@ static bool run(char **arguments, GError **error)
         {"gl", 0, NULL, "Run the emitted GLSL, through EGL", .flag = &request.gl},
         {"cutoff", 0, "C", "End each blob where its effect falls below C (default: 1/255)",
          .number = &request.cutoff, .min = 0, .max = 0.5},
+        {"range", 0, "RADII", "Fade shadows out this far from casters that have no range",
+         .number = &request.range, .min = 0.001, .max = MODEL_REACH},
         {"colour", 0, NULL, "Draw the lit scene in colour instead", .flag = &request.colour},
         {"no-shadows", 0, NULL, "Leave out the casters' blobs", .flag = &request.no_shadows},
         {"no-lights", 0, NULL, "Leave out the lights", .flag = &request.no_lights},
@@ -176,11 +188,11 @@ const Command shade_command = {
     .details =
         "It draws what aofit trace does, but with blobs: by their CPU reference, or with --gl by\n"
         "the shaders themselves. Overdraw is how often the pixel shader runs on each pixel of a\n"
-        "receiver; a larger --cutoff lowers it.\n\n"
+        "receiver; --range or a larger --cutoff lowers it.\n\n"
         "Examples:\n"
         "  aofit shade room.json -o room.png\n"
         "  aofit shade room.json --colour --gl -o lit.png\n"
-        "  aofit shade room.json --receiver floor --half --cutoff 0.025 --measure -o floor.exr\n"
+        "  aofit shade room.json --receiver floor --half --range 0.8 --measure -o floor.exr\n"
         "  aofit shade scenes/*.json -o 'shaded/{name}.png'\n",
     .run = run,
 };

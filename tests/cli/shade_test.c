@@ -55,6 +55,15 @@ TEST(measure_says_where_the_error_comes_from)
     assert_near(number_in(line, "rmse_cutoff"), 0, 1e-6);
 }
 
+TEST(a_range_cuts_overdraw)
+{
+    write_twins();
+    g_auto(Run) run = run_shell("aofit shade twins.json --receiver floor --size 32x32 --range 0.5 "
+                                "-o map.exr");
+    assert_status(run, 0);
+    assert_contains(run.err, "overdraw 1.12"); // two quads of 3 by 3, on 4 by 4
+}
+
 TEST(it_draws_what_trace_draws)
 {
     write_scene("lit.json", "{'casters': [{'shape': 'sphere', 'radius': 1, 'position': [0, 1.5, 0],"
@@ -138,6 +147,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(measure_says_where_the_error_comes_from),
+        cmocka_unit_test(a_range_cuts_overdraw),
         cmocka_unit_test(it_draws_what_trace_draws),
         cmocka_unit_test(it_carries_on_past_a_bad_scene),
         cmocka_unit_test(bad_input_is_named),

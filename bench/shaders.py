@@ -1,17 +1,14 @@
 #!/usr/bin/env python3
 """Times the emitted blob shaders with examples/renderer.c, and checks its frames.
 
-  bench/shaders                do it all, on this machine's first EGL device
-  bench/shaders build DIR      compile the renderers into DIR
-  bench/shaders run DIR        run them; this needs only DIR, Python and a driver
-  bench/shaders report DIR     compare the frames with aofit shade, and print the table
+  bench/shaders.py build DIR      compile the renderers into DIR
+  bench/shaders.py run DIR        run them; this needs only DIR, Python and a driver
+  bench/shaders.py report DIR     compare the frames with aofit shade, and print the table
 
-Apart, the three steps let the GPU be on another machine. AOFIT names the program, if it is not
-build/aofit; FRAMES is how many frames each timing takes (default 100).
+`bench/run shaders` does all three. Apart, they let the GPU be on another machine.
 """
 import json
 import lzma
-import os
 import shutil
 import subprocess
 import sys
@@ -19,9 +16,10 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-AOFIT = os.environ.get("AOFIT", str(ROOT / "build/aofit"))
+AOFIT = ROOT / "build/aofit"
 FAMILIES = ["tuned", "simplified", "arctan", "texture"]
 COUNTS = [10, 100, 1000]
+ROUND_MS = 500  # of frames, for each timing
 SAMPLERS = {"texture": ["-D", "AOFIT_SAMPLERS"]}  # for the compiler and for the renderer
 ONLY_BOX = ["-D", "AOFIT_ONLY_MODEL AOFIT_MODEL_BOX"]
 
@@ -51,9 +49,10 @@ def run(folder):
     results = folder / "results"
     results.mkdir(exist_ok=True)
     for index, (family, _, options) in enumerate(CASES):
-        line = output(folder / family, "-s", folder, "-f", os.environ.get("FRAMES", "100"),
-                      "-o", results / str(index), *SAMPLERS.get(family, []), *options)
-        print(line, end="", flush=True)
+        command = [folder / family, "-s", folder, *SAMPLERS.get(family, []), *options]
+        once = json.loads(output(*command))
+        frames = max(1, min(100, round(ROUND_MS / (once["opaque_ms"] + abs(once["blobs_ms"])))))
+        line = output(*command, "-f", str(frames), "-o", results / str(index))
         (results / f"{index}.times").write_text(line)
         frame = results / f"{index}.ppm"
         frame.with_suffix(".xz").write_bytes(lzma.compress(frame.read_bytes(), preset=1))
@@ -88,11 +87,6 @@ def report(folder):
 
 STEPS = {"build": build, "run": run, "report": report}
 
-if len(sys.argv) == 1:
-    with tempfile.TemporaryDirectory() as place:
-        for step in STEPS.values():
-            step(Path(place))
-elif len(sys.argv) == 3 and sys.argv[1] in STEPS:
-    STEPS[sys.argv[1]](Path(sys.argv[2]).resolve())
-else:
+if len(sys.argv) != 3 or sys.argv[1] not in STEPS:
     sys.exit(__doc__)
+STEPS[sys.argv[1]](Path(sys.argv[2]).resolve())
