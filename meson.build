@@ -94,3 +94,8 @@ if cmocka.found()
   subdir('tests')
 endif
 subdir('bench')
+
+if get_option('fuzz') != ''
+  executable('fuzzer', 'tests/fuzz/@0@_fuzz.c'.format(get_option('fuzz')),
+    include_directories: 'tests', dependencies: core, link_args: '-fsanitize=fuzzer')
+endif

@@ -62,3 +62,6 @@ foreach name : test_names
   test(name.underscorify(), program,
     env: test_environment, depends: [aofit, image_module, manual, run_spirv], timeout: 1200)
 endforeach
+
+# scripts/fuzz runs these. Compiling them here keeps them in step with the code.
+static_library('fuzz_targets', 'fuzz/points_fuzz.c', 'fuzz/scene_fuzz.c', dependencies: core)
