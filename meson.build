@@ -85,6 +85,8 @@ manual = custom_target('manual',
   output: 'aofit.1', capture: true, command: [find_program('scripts/manual'), aofit],
   install: true, install_dir: get_option('mandir') / 'man1',
 )
+install_subdir('scenes', install_dir: get_option('datadir') / 'aofit')
+install_subdir('schemas', install_dir: get_option('datadir') / 'aofit')
 doc_dir = get_option('datadir') / 'doc/aofit'
 install_data('LICENSE', install_dir: doc_dir)
 install_subdir('docs', strip_directory: true, install_dir: doc_dir)

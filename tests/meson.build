@@ -51,6 +51,7 @@ test_names = [
   'scene/read',
   'scene/shape',
   'scene/view',
+  'schemas/schemas',
   'trace/colour',
   'trace/image',
   'trace/points',
