@@ -64,7 +64,7 @@ static double depth(const Part *part)
 int part_numbers(const Part *part, double *numbers)
 {
     numbers[0] = part->frame.origin.x;
-    numbers[1] = part->frame.origin.y - depth(part);
+    numbers[PART_HEIGHT] = part->frame.origin.y - depth(part);
     numbers[2] = part->frame.origin.z;
     for (int i = 0; i < 3; i++)
         if (sizes[part->shape.kind].number[i] >= 0)
@@ -92,6 +92,7 @@ Part part_with_numbers(const Part *start, const double *numbers, double floor)
         Frame turn = frame_new(vec3(0, 0, 0), quat_about(axes[i], angles[i]));
         part.frame = frame_compose(&turn, &part.frame);
     }
-    part.frame.origin = vec3(numbers[0], fmax(numbers[1], floor) + depth(&part), numbers[2]);
+    part.frame.origin =
+        vec3(numbers[0], fmax(numbers[PART_HEIGHT], floor) + depth(&part), numbers[2]);
     return part;
 }

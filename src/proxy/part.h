@@ -34,6 +34,8 @@ Part part_from_box(OrientedBox box, ShapeKind kind, int axis, Turn turn);
 // A box of about the bulk of the part.
 OrientedBox part_box(const Part *part);
 
+enum { PART_HEIGHT = 1 }; // which of the numbers is the height of its lowest point
+
 // Fills in the part's place, size and turn as numbers, and returns how many there are.
 int part_numbers(const Part *part, double *numbers);
 

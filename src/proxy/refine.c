@@ -12,6 +12,7 @@
 #include "fit/normal.h"
 
 #define NUDGE 2e-3
+#define LIFTING_NUDGE 0.02  // models see no gap that is too small for a half to square
 #define CONVERGED_GAIN 2e-3 // a step that gains less than this share of the error is the last
 
 // A part that sticks out of the prop's bounds would darken what is beside the prop. Past the
@@ -108,12 +109,16 @@ VECTORISED static void find_slopes(Descent *descent, int p, int k)
     const Survey *survey = descent->survey;
     double numbers[PART_MAX_NUMBERS];
     for (int j = descent->first[p]; j < descent->first[p + 1]; j++)
-        numbers[j - descent->first[p]] = descent->numbers[j] + (j == k ? NUDGE : 0);
+        numbers[j - descent->first[p]] = descent->numbers[j];
+    int own = k - descent->first[p];
+    double nudge =
+        own == PART_HEIGHT ? fmax(survey->floor + LIFTING_NUDGE - numbers[own], NUDGE) : NUDGE;
+    numbers[own] += nudge;
     Part part = part_with_numbers(&descent->start->parts[p], numbers, survey->floor);
     shader_run(descent->shader, &part, descent->nudged);
 
     Batch *slope = &descent->slopes[k];
-    const float per_nudge = 1 / NUDGE;
+    const float per_nudge = 1 / nudge;
     for (int batch = 0; batch < survey->batch_count; batch++, slope += unknowns(descent)) {
         const float *before = descent->shadows[p][batch].lane, *after = descent->nudged[batch].lane;
 #pragma omp simd
@@ -121,7 +126,7 @@ VECTORISED static void find_slopes(Descent *descent, int p, int k)
             slope->lane[i] = descent->others[batch].lane[i] * (after[i] - before[i]) * per_nudge;
     }
     *slope = (Batch){0};
-    slope->lane[p] = (straying(survey, &part) - straying(survey, &descent->now.parts[p])) / NUDGE;
+    slope->lane[p] = (straying(survey, &part) - straying(survey, &descent->now.parts[p])) / nudge;
 }
 
 // GSL's Levenberg-Marquardt asks only for J^T J together with J^T times the residuals at `x`.
@@ -190,7 +195,7 @@ void refine(const Survey *survey, Shader *shader, Layout *layout, int loose, int
     for (int p = 0; p < layout->count; p++) {
         double *numbers = &descent.numbers[descent.first[p]];
         int count = part_numbers(&layout->parts[p], numbers);
-        numbers[1] = fmax(numbers[1], survey->floor);
+        numbers[PART_HEIGHT] = fmax(numbers[PART_HEIGHT], survey->floor);
         descent.first[p + 1] = descent.first[p] + (loose >> p & 1 ? count : 0);
         descent.now.parts[p] = part_with_numbers(&layout->parts[p], numbers, survey->floor);
         descent.shadows[p] = room + (p + 2) * batches;
