@@ -73,18 +73,30 @@ static Shape trimmed(Shape shape, Pose pose, double share)
     return (Shape){shape.kind, vec3(e.x, e.y * share, e.z)};
 }
 
+// How far a caster's centre moves along the plane, for each unit that it is above its foot, when it
+// is set straight about that foot. `upward` is the part of the normal that lies along the side of
+// the caster that is to be up. A rounded caster rolls, and needs no such care.
+static Vec3 straightening(ShapeKind kind, Vec3 upward, Bearing bearing, Vec3 normal)
+{
+    if (kind == SHAPE_SPHERE || kind == SHAPE_CAPSULE || kind == SHAPE_ELLIPSOID)
+        return vec3(0, 0, 0);
+    Vec3 lean = vec3_along(upward, normal, -vec3_dot(upward, normal));
+    return vec3_scale(lean, -STANCE_MAX_LEAN / fmax(sin(bearing.tilt), STANCE_MAX_LEAN));
+}
+
 Stance stance_aligned(Shape shape, const Frame *frame, Plane plane)
 {
-    Stance stance = {stance_bearing(shape, frame, plane).nearest, .along = {1, 0, 0},
-                     .up = {0, 1, 0}, .across = {0, 0, 1}};
+    Bearing bearing = stance_bearing(shape, frame, plane);
+    Stance stance = {bearing.nearest, .along = {1, 0, 0}, .up = {0, 1, 0}, .across = {0, 0, 1}};
     Frame own = *frame;
-    Vec3 heading = own.x;
+    Vec3 n = plane.normal, heading = own.x, axis = own.y;
     if (!shape_is_round(shape.kind)) {
         const double extents[] = {shape.extent.x, shape.extent.y, shape.extent.z};
         int y = nearest_axis(frame_direction_to_local(frame, plane.normal));
         shape.extent = vec3(extents[(y + 2) % 3], extents[y], extents[(y + 1) % 3]);
         shape.kind = stance.pose == POSE_LYING ? SHAPE_BOX : shape.kind;
         heading = (Vec3[]){own.z, own.x, own.y}[y];
+        axis = (Vec3[]){own.x, own.y, own.z}[y];
         stance.pose = POSE_UPRIGHT;
     } else if (stance.pose == POSE_LYING) {
         if (shape.extent.z > shape.extent.x)
@@ -93,13 +105,16 @@ Stance stance_aligned(Shape shape, const Frame *frame, Plane plane)
         heading = own.y;
         stance.along = vec3(0, 1, 0);
         stance.up = vec3(1, 0, 0);
-    } else if (vec3_dot(own.y, plane.normal) < 0) {
+    } else if (vec3_dot(own.y, n) < 0) {
         reverse_axis(&shape, &own);
     }
-    stance.frame = frame_under(own.origin, heading, plane);
 
-    double height = vec3_dot(vec3_sub(own.origin, plane.point), plane.normal);
+    double height = vec3_dot(vec3_sub(own.origin, plane.point), n);
     double reach = shape_reach(shape, stance.up), top = height + reach;
+    Vec3 axial = vec3_scale(axis, vec3_dot(axis, n));
+    Vec3 upward = stance.pose == POSE_LYING ? vec3_sub(n, axial) : axial;
+    Vec3 shift = straightening(shape.kind, upward, bearing, n);
+    stance.frame = frame_under(vec3_along(own.origin, shift, fmin(height, reach)), heading, plane);
     if (top <= 0)
         return stance;
     if (height >= reach)

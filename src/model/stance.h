@@ -18,6 +18,9 @@ extern const char *const pose_names[];
 // pose of exactly 45 or 90 degrees gets the same stance in generated code, in float, as here.
 #define STANCE_TIE 1e-5
 
+// The sine of the greatest angle by which a caster is turned about its foot.
+#define STANCE_MAX_LEAN 0.0524
+
 typedef struct {
     Vec3 point;
     Vec3 normal; // a unit vector
@@ -43,8 +46,9 @@ typedef struct {
 
 Bearing stance_bearing(Shape shape, const Frame *frame, Plane plane);
 
-// The caster turned about its centre to the nearest aligned pose. If it then reaches behind the
-// plane, it is trimmed to rest on it, and if nothing is left, `radius` is 0.
+// The caster turned to the nearest aligned pose: about its foot for the first few degrees, so that
+// the blob stays under it, and then about its centre. If it then reaches behind the plane, it is
+// trimmed to rest on it, and if nothing is left, `radius` is 0.
 // A rectangle on its edge becomes a thin box, and a disc a short lying cylinder.
 Stance stance_aligned(Shape shape, const Frame *frame, Plane plane);
 

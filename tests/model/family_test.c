@@ -63,6 +63,18 @@ TEST(a_sunk_upright_cone_is_trimmed_exactly)
     assert_same_solid(&stance, (Shape){SHAPE_CONE, {1.75, 0.75, 1}}, &trimmed, &(Random){1});
 }
 
+TEST(the_blob_of_a_leaning_leg_stays_under_its_foot)
+{
+    const Shape legs[] = {{SHAPE_BOX, {0.05, 1, 0.05}}, {SHAPE_CYLINDER, {0.05, 1, 0.05}}};
+    for (size_t i = 0; i < G_N_ELEMENTS(legs); i++) {
+        Caster leg = draw_caster_at(legs[i], quat_about(vec3(0.6, 0, 0.8), 2 * M_PI / 180), 0);
+        Vec3 foot = vec3_along(leg.frame.origin, leg.frame.y, -1);
+        Stance stance = stance_aligned(leg.shape, &leg.frame, FLOOR_PLANE);
+        assert_near(stance.frame.origin.x, foot.x, 1e-4); // its centre is 0.03 away
+        assert_near(stance.frame.origin.z, foot.z, 1e-4);
+    }
+}
+
 // A family with a model for each row up to `last_pose`, whose occlusion is everywhere 0.5.
 static ModelSet *grey_models(Pose last_pose, Family *family)
 {
@@ -169,6 +181,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stance_is_the_same_solid_in_standard_position),
         cmocka_unit_test(a_sunk_upright_cone_is_trimmed_exactly),
+        cmocka_unit_test(the_blob_of_a_leaning_leg_stays_under_its_foot),
         cmocka_unit_test(each_pose_takes_its_model),
         cmocka_unit_test(a_family_of_aligned_models_takes_the_nearest),
         cmocka_unit_test(casters_multiply_and_fades_keep_the_value),
