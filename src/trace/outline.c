@@ -141,7 +141,7 @@ static void fill_block(EdgeBlock *block, const Mesh *mesh, const Edge *edges, in
     }
 }
 
-Outline *outline_new(const Mesh *mesh)
+static Outline *outline_new(const Mesh *mesh)
 {
     g_autoptr(GArray) edges = find_edges(mesh);
     g_array_sort(edges, compare_keys);
@@ -155,6 +155,13 @@ Outline *outline_new(const Mesh *mesh)
         outline->cones[i] = cone_of(first, used);
     }
     return outline;
+}
+
+const Outline *outline_of(GHashTable *outlines, const Mesh *mesh)
+{
+    if (!g_hash_table_contains(outlines, mesh))
+        g_hash_table_insert(outlines, (gpointer)mesh, outline_new(mesh));
+    return g_hash_table_lookup(outlines, mesh);
 }
 
 void outline_free(Outline *outline)

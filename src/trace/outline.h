@@ -25,5 +25,6 @@ typedef struct {
     BlockCone *cones;
 } Outline;
 
-Outline *outline_new(const Mesh *mesh);
+// `outlines` holds an Outline for each Mesh, and gains this one if it lacks it.
+const Outline *outline_of(GHashTable *outlines, const Mesh *mesh);
 void outline_free(Outline *outline);

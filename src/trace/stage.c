@@ -56,9 +56,7 @@ static void place_mesh(Stage *stage, Actor *actor, GHashTable *outlines)
 {
     const Caster *caster = &stage->tracer->casters[actor->index];
     const Mesh *mesh = caster->mesh;
-    if (!g_hash_table_contains(outlines, mesh))
-        g_hash_table_insert(outlines, (gpointer)mesh, outline_new(mesh));
-    actor->outline = g_hash_table_lookup(outlines, mesh);
+    actor->outline = outline_of(outlines, mesh);
     stage->most_edges = MAX(stage->most_edges, actor->outline->count);
 
     const Solid *solid = &stage->tracer->solids[actor->index];

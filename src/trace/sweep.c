@@ -132,11 +132,15 @@ static int rays_for_noise(double noise, double variance, int rays, double power)
     return (int)CLAMP(needed, LEAST_RAYS, MOST_RAYS);
 }
 
+static int typical_rays(double noise)
+{
+    return rays_for_noise(noise, 0.2, 1, 1.5);
+}
+
 static int first_guess(const Sweep *sweep, const Stage *check, Random *random)
 {
     double noise = sweep->settings->noise;
-    int typical = rays_for_noise(noise, 0.2, 1, 1.5),
-        pilot = MAX(typical / PILOT_SHARE, LEAST_RAYS);
+    int typical = typical_rays(noise), pilot = MAX(typical / PILOT_SHARE, LEAST_RAYS);
     g_auto(Counts) counts = count_blocked(sweep, check, pilot, random);
     double variance = measure(sweep, check, &counts, 1, random).shaded;
     // The rows that are checked may miss a small shadow.
@@ -204,17 +208,40 @@ static Tally sweep_band(const Sweep *sweep, int receiver, ViewRegion band)
     }
 }
 
-// A direction costs a sweep about as much for four triangles as it costs tiles for one pixel.
-static bool sweep_pays(const Tracer *tracer, const Receiver *receiver, size_t pixels)
+// What a sweep costs, in units of one ray from one pixel of a tile. A mesh's outline is found once,
+// and the rest is paid for each direction.
+#define OUTLINE_COST 32.0 // for a triangle
+#define CASTER_COST 8.0
+#define FOLD_COST 0.5
+#define EDGE_COST 0.002
+#define CUT_COST 0.25 // for a triangle, when rays have an end
+
+// A smooth mesh has few folds, however fine it is; foliage has more than it has triangles.
+static double direction_cost(const Sweep *sweep, const Mesh *mesh)
 {
-    enum { TRIANGLES_FOR_CASTER = 32 };
+    const Outline *outline = outline_of(sweep->outlines, mesh);
+    g_autofree uint32_t *folds = g_new(uint32_t, outline->count);
+    int count = sweep->tracer->kernel->find_folds(outline, vec3(0.48, 0.8, 0.36), folds);
+    return FOLD_COST * count + EDGE_COST * outline->count +
+           (isfinite(sweep->settings->max_distance) ? CUT_COST * mesh->triangle_count : 0);
+}
+
+static bool sweep_pays(const Sweep *sweep, const Receiver *receiver, size_t pixels)
+{
+    const Tracer *tracer = sweep->tracer;
+    const TraceSettings *settings = sweep->settings;
+    int rays = settings->samples ? settings->samples : typical_rays(settings->noise);
     bool listed = receiver->casters && !tracer->receivers_occlude;
-    size_t triangles = 0;
-    for (int i = 0; i < (listed ? receiver->caster_count : tracer->caster_count); i++) {
+    int count = listed ? receiver->caster_count : tracer->caster_count;
+    double spare = (double)pixels - CASTER_COST * count;
+    for (int i = 0; i < count && spare >= 0; i++) {
         const Mesh *mesh = tracer->casters[listed ? receiver->casters[i] : i].mesh;
-        triangles += TRIANGLES_FOR_CASTER + (mesh ? mesh->triangle_count : 0);
+        if (mesh && !g_hash_table_contains(sweep->outlines, mesh))
+            spare -= OUTLINE_COST * mesh->triangle_count / rays;
+        if (mesh && spare >= 0)
+            spare -= direction_cost(sweep, mesh);
     }
-    return triangles <= 4 * pixels;
+    return spare >= 0;
 }
 
 // The box around each receiver's pixels. The caller frees them.
@@ -254,7 +281,7 @@ Tally sweep_receivers(const Tracer *tracer, const TraceSettings *settings, const
         ViewRegion whole = regions[i];
         int bands = (int)((area_of(whole) + BAND_PIXELS - 1) / BAND_PIXELS),
             rows = whole.bottom - whole.top;
-        if (bands == 0 || !sweep_pays(tracer, &view->scene->receivers[i], area_of(whole) / bands))
+        if (bands == 0 || !sweep_pays(&sweep, &view->scene->receivers[i], area_of(whole) / bands))
             continue;
         for (int j = 0; j < bands; j++) {
             ViewRegion band = {whole.left, whole.top + rows * j / bands, whole.right,

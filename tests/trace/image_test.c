@@ -4,6 +4,7 @@
 #include "support/scenes.h"
 #include "support/tessellate.h"
 #include "trace/shadow.h"
+#include "trace/sweep.h"
 
 #define ROOM                                                                                  \
     "{'casters': [" CROWD_CASTERS "], 'receivers': [{'name': 'floor', 'size': [4, 4]},"       \
@@ -145,12 +146,35 @@ TEST(images_reach_their_noise_without_bias)
     }
 }
 
+static size_t swept_pixels(const Tracer *tracer, const View *view)
+{
+    g_autoptr(Image) image = image_new(view->width, view->height, 2);
+    const TraceSettings settings = {.noise = 0.001, .max_distance = INFINITY};
+    return sweep_receivers(tracer, &settings, view, image, NULL).points;
+}
+
+TEST(a_smooth_mesh_is_swept_though_it_has_many_triangles_a_pixel)
+{
+    g_autoptr(Scene) scene = scene_from("{'casters': [], 'receivers': [{'size': [4, 4]}]}");
+    const Caster ball = {.shape = {SHAPE_SPHERE, {1, 1, 1}}, .frame = frame_at(vec3(0, 1, 0))};
+    g_autoptr(Mesh) mesh = tessellate(&ball, 1, 160);
+    Caster caster = {
+        .shape = {SHAPE_MESH, {1, 1, 1}}, .frame = frame_at(vec3(0, 0, 0)), .mesh = mesh};
+    Scene fine = {
+        .casters = &caster, .caster_count = 1, .receivers = scene->receivers, .receiver_count = 1};
+    g_autoptr(View) view = view_new(&fine, 0, 32, 32);
+    g_autoptr(Tracer) tracer = tracer_new(&fine, NULL);
+    assert_true(mesh->triangle_count > 16 * 32 * 32);
+    assert_int_equal(swept_pixels(tracer, view), 32 * 32);
+}
+
 TEST(a_small_image_of_many_triangles_is_traced_in_tiles)
 {
     g_autoptr(Scene) scene = scene_from(rooms[0]);
     make_meshes(scene, 1);
-    g_autoptr(View) view = view_new(scene, 0, 15, 14);
+    g_autoptr(View) view = view_new(scene, 0, 10, 7);
     g_autoptr(Tracer) tracer = tracer_new(scene, NULL);
+    assert_int_equal(swept_pixels(tracer, view), 0);
     TraceStats stats;
     g_autoptr(Image) image = trace_image(
         tracer, &(TraceSettings){.noise = 0.001, .max_distance = INFINITY}, view, &stats, NULL);
@@ -197,6 +221,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_shadow_gives_each_pixel_what_its_own_ray_finds),
         cmocka_unit_test(images_reach_their_noise_without_bias),
+        cmocka_unit_test(a_smooth_mesh_is_swept_though_it_has_many_triangles_a_pixel),
         cmocka_unit_test(a_small_image_of_many_triangles_is_traced_in_tiles),
         cmocka_unit_test(bands_of_a_large_image_join),
         cmocka_unit_test(threads_change_nothing),
