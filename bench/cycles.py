@@ -1,6 +1,6 @@
 """Bakes a floor's ambient occlusion with Cycles, and prints the wall and CPU seconds of the bake.
 
-Usage: blender --background --python cycles.py -- MESH.ply FLOOR_SIZE PIXELS SAMPLES IMAGE.exr
+Usage: blender --background --python cycles.py -- MESH.ply FLOOR_SIZE PIXELS SAMPLES SEED OUT.exr
 """
 import re
 import struct
@@ -29,11 +29,12 @@ def add_floor(size, image):
     bpy.context.object.data.materials.append(material)
 
 
-mesh_path, floor_size, pixels, samples, output = sys.argv[sys.argv.index("--") + 1:]
+mesh_path, floor_size, pixels, samples, seed, output = sys.argv[sys.argv.index("--") + 1:]
 bpy.ops.wm.read_factory_settings(use_empty=True)
 scene = bpy.context.scene
 scene.render.engine = "CYCLES"
 scene.cycles.samples = int(samples)
+scene.cycles.seed = int(seed)
 scene.cycles.use_adaptive_sampling = False
 scene.cycles.use_denoising = False
 scene.world = bpy.data.worlds.new("world")

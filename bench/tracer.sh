@@ -5,12 +5,19 @@
 scene=$top/scenes/tabletop.json
 (($#)) && scene=$(given "$1")
 
-# score IMAGE PIXELS: sets $rmse and $bias against a converged image.
-score() {
-    [[ -f truth$2.exr ]] || aofit trace "$scene" --receiver floor --size "$2x$2" -o "truth$2.exr" \
-        --noise 0.00005 --seed 1 2>/dev/null
-    read -r rmse bias < <(aofit compare "$1" "truth$2.exr" |
+# differ A B: sets $rmse and $bias.
+differ() {
+    read -r rmse bias < <(aofit compare "$1" "$2" |
         awk '$1 == "rmse" { rmse = $2 } $1 == "bias" { print rmse, $2 }')
+}
+
+# score IMAGE SCENE PIXELS: against a converged image of the same scene.
+score() {
+    local truth
+    truth=$(basename "$2")$3.exr
+    [[ -f $truth ]] || aofit trace "$2" --receiver floor --size "$3x$3" -o "$truth" \
+        --noise 0.00005 --seed 1 2>/dev/null
+    differ "$1" "$truth"
 }
 
 # Scales $wall and $cpu to the full size and the target error. On a lattice, error falls as the power
@@ -22,14 +29,14 @@ scale_to_target() {
 }
 
 row() {
-    printf '%-36s %8.2f %8.2f %9.5f %+9.5f %7.1fx %7.1fx\n' "$1" "$wall" "$cpu" "$rmse" "$bias" \
+    printf '%-36s %8.2f %8.2f %9.5f %+9.5f %7.3gx %7.3gx\n' "$1" "$wall" "$cpu" "$rmse" "$bias" \
         "$(calc "$plain_wall / $wall")" "$(calc "$plain_cpu / $cpu")"
 }
 
 # aofit_row LABEL SCENE [OPTION...]: the whole process, as measured.
 aofit_row() {
     fastest aofit trace "$2" --receiver floor --size 512x512 -o aofit.exr "${@:3}"
-    score aofit.exr 512
+    score aofit.exr "$2" 512
     row "$1"
 }
 
@@ -39,11 +46,11 @@ echo '{"casters": [{"shape": "mesh", "file": "props.ply"}],
 printf '%-36s %8s %8s %9s %9s %8s %8s\n' "" "wall s" "CPU s" RMSE bias "by wall" "by CPU"
 
 plain_loop props.ply 4 128 1024 plain.exr >/dev/null
-score plain.exr 128
+score plain.exr mesh.json 128
 samples=$(calc "int(1024 * ($rmse / 0.001) ^ (4 / 3))")
 timed plain_loop props.ply 4 512 "$samples" plain.exr
 read -r wall cpu <output
-score plain.exr 512
+score plain.exr mesh.json 512
 scale_to_target 512
 plain_wall=$wall plain_cpu=$cpu
 row "plain Embree loop, $samples rays *"
@@ -57,10 +64,16 @@ AOFIT_ISA=sse2 aofit_row "aofit, mesh, SSE2" mesh.json
 aofit_row "aofit, primitives, one thread" "$scene" --threads 1
 aofit_row "aofit, mesh, one thread" mesh.json --threads 1
 
-timed blender --background --factory-startup --python-exit-code 1 --python "$top/bench/cycles.py" \
-    -- props.ply 4 64 4096 "$PWD/cycles.exr"
+# Cycles averages over each pixel's area, which is no error. Its noise is measured between two seeds.
+for seed in 1 2; do
+    timed blender --background --factory-startup --python-exit-code 1 --python "$top/bench/cycles.py" \
+        -- props.ply 4 128 2048 "$seed" "$PWD/cycles$seed.exr"
+done
 read -r _ wall cpu < <(grep '^baked ' output)
-score cycles.exr 64
-scale_to_target 64
-row "Cycles, 4096 rays at 64 x 64 *"
+differ cycles1.exr cycles2.exr
+noise=$(calc "$rmse / sqrt(2)")
+score cycles2.exr mesh.json 128
+rmse=$noise
+scale_to_target 128
+row "Cycles, 2048 rays at 128 x 128 *"
 echo "* The loop or the bake alone, its time scaled to 512 x 512 and RMSE 0.001."
