@@ -28,9 +28,11 @@ static const Model *model_for(const Family *family, ShapeKind shape, Pose pose)
     return row ? family->models[row_index(row)] : NULL;
 }
 
+// The dearer model's share. The cheaper one's error grows in proportion to x, so with this curve
+// what is left of that error falls evenly.
 static double ramp(double x, double from, double to)
 {
-    return CLAMP((x - from) / (to - from), 0, 1);
+    return fmin((1 - from / fmax(x, from)) / (1 - from / to), 1);
 }
 
 typedef struct {

@@ -114,12 +114,12 @@ TEST(each_pose_takes_its_model)
     Family family;
     g_autoptr(ModelSet) set = grey_models(POSE_SUNK, &family);
     assert_string_equal(choice(&family, posed(SHAPE_BOX, 90.9, 0.1)), "box 1.00");
-    assert_string_equal(choice(&family, posed(SHAPE_BOX, 2, 0.1)), "box 0.50, box-tilted 0.50");
+    assert_string_equal(choice(&family, posed(SHAPE_BOX, 1.5, 0.1)), "box 0.50, box-tilted 0.50");
     assert_string_equal(choice(&family, posed(SHAPE_BOX, 30, -0.009)), "box-tilted 1.00");
     assert_string_equal(choice(&family, posed(SHAPE_BOX, 30, -0.1)), "box-sunk 1.00");
     assert_string_equal(choice(&family, posed(SHAPE_BOX, 0, -0.5)), "box 1.00");
     assert_string_equal(choice(&family, posed(SHAPE_CAPSULE, 89.1, -0.009)), "capsule-lying 1.00");
-    assert_string_equal(choice(&family, posed(SHAPE_CAPSULE, 88, -0.02)),
+    assert_string_equal(choice(&family, posed(SHAPE_CAPSULE, 88.5, -0.015)),
                         "capsule-lying 0.25, capsule-tilted 0.25, capsule-sunk 0.50");
     assert_string_equal(choice(&family, posed(SHAPE_SPHERE, 30, 0)), "sphere 1.00");
     assert_string_equal(choice(&family, posed(SHAPE_DISC, 90, 0)), "disc-tilted 1.00");
