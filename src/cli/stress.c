@@ -8,7 +8,7 @@
 static void print_finding(ShapeKind shape, const char *what, const Finding *finding)
 {
     if (!isnan(finding->value))
-        printf("| %-9s | %-7s | %8.4f | %s |\n", shape_names[shape], what, finding->value,
+        printf("| %-9s | %-12s | %8.4f | %s |\n", shape_names[shape], what, finding->value,
                finding->where);
 }
 
@@ -42,7 +42,8 @@ static bool run(char **arguments, GError **error)
                           shape_names[only]);
     options_use_threads(threads);
 
-    puts("| shape     | trial   |    worst | where |\n|-----------|---------|---------:|-------|");
+    puts("| shape     | trial        |    worst | where "
+         "|\n|-----------|--------------|---------:|-------|");
     for (ShapeKind shape = 0; shape < (ShapeKind)PRIMITIVE_COUNT; shape++) {
         if (!has_shape(&family, shape) || (only >= 0 && (int)shape != only))
             continue;
@@ -51,8 +52,10 @@ static bool run(char **arguments, GError **error)
             return false;
         print_finding(shape, "tails", &stress.tails);
         print_finding(shape, "props", &stress.props);
-        print_finding(shape, "topple", &stress.topple);
-        print_finding(shape, "sink", &stress.sink);
+        print_finding(shape, "topple", &stress.topple.anywhere);
+        print_finding(shape, "topple-clear", &stress.topple.clear);
+        print_finding(shape, "sink", &stress.sink.anywhere);
+        print_finding(shape, "sink-clear", &stress.sink.clear);
         print_finding(shape, "invalid", &stress.invalid);
         fflush(stdout);
     }
@@ -69,6 +72,7 @@ const Command stress_command = {
                "  topple   the largest change in error as a caster turns by a quarter of a degree\n"
                "  sink     the same, as it sinks by 0.002 radii\n"
                "  invalid  how many values at awkward inputs are not within 0 to 1\n"
+               "topple-clear and sink-clear count only points 0.05 radii or more from the caster.\n"
                "\n"
                "Examples:\n"
                "  aofit stress\n"

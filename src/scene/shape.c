@@ -1,5 +1,6 @@
 #include "scene/shape.h"
 
+#include <float.h>
 #include <stddef.h>
 
 const char *const shape_names[] = {"sphere", "box",     "rectangle", "disc", "cylinder",
@@ -68,5 +69,50 @@ bool shape_contains(Shape shape, Vec3 point)
         return vec3_length(vec3(p.x, fmax(p.y - e.y, 0), p.z)) < e.x;
     default:
         return p.x < e.x && p.y < e.y && p.z < e.z;
+    }
+}
+
+static double segment_distance(Vec3 point, Vec3 a, Vec3 b)
+{
+    Vec3 side = vec3_sub(b, a), offset = vec3_sub(point, a);
+    double along = vec3_dot(offset, side) / fmax(vec3_dot(side, side), DBL_MIN);
+    return vec3_length(vec3_along(offset, side, -fmin(fmax(along, 0), 1)));
+}
+
+// The nearest point is p * e^2 / (e^2 + t), for the t that puts it on the surface.
+static double ellipsoid_distance(Vec3 e, Vec3 p)
+{
+    Vec3 squares = vec3_mul(e, e), nearest = p;
+    double low = 0, high = vec3_length(vec3_mul(e, p));
+    for (int i = 0; i < 60; i++) {
+        double t = (low + high) / 2;
+        Vec3 shrink = {1 / (squares.x + t), 1 / (squares.y + t), 1 / (squares.z + t)};
+        nearest = vec3_mul(vec3_mul(p, squares), shrink);
+        *(vec3_length(vec3_mul(vec3_mul(p, e), shrink)) > 1 ? &low : &high) = t;
+    }
+    return vec3_length(vec3_sub(p, nearest));
+}
+
+double shape_distance(Shape shape, Vec3 point)
+{
+    if (shape_contains(shape, point))
+        return 0;
+    Vec3 e = shape.extent;
+    switch (shape.kind) {
+    case SHAPE_SPHERE:
+    case SHAPE_ELLIPSOID:
+        return ellipsoid_distance(e, point);
+    case SHAPE_DISC:
+    case SHAPE_CYLINDER:
+    case SHAPE_CONE: {
+        Vec3 p = {hypot(point.x, point.z), point.y, 0}, low = {e.x, -e.y, 0}, high = {e.z, e.y, 0};
+        return fmin(segment_distance(p, low, high),
+                    fmin(segment_distance(p, low, vec3(0, -e.y, 0)),
+                         segment_distance(p, high, vec3(0, e.y, 0))));
+    }
+    case SHAPE_CAPSULE:
+        return segment_distance(point, vec3(0, -e.y, 0), vec3(0, e.y, 0)) - e.x;
+    default:
+        return vec3_length(vec3_max(vec3_sub(vec3_abs(point), e), vec3(0, 0, 0)));
     }
 }

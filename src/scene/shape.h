@@ -51,3 +51,6 @@ double shape_reach(Shape shape, Vec3 direction);
 
 // Whether `point` is strictly inside. Thin plates have no inside.
 bool shape_contains(Shape shape, Vec3 point);
+
+// How far `point` is from the shape; 0 inside it.
+double shape_distance(Shape shape, Vec3 point);

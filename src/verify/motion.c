@@ -2,7 +2,7 @@
 
 #include "verify/draw.h"
 
-enum { CASTERS = 6, POINTS = 24 };
+enum { CASTERS = 12, POINTS = 48 };
 
 #define TOPPLE_DEGREES 0.25
 #define SINK_RADII 0.002
@@ -54,21 +54,33 @@ static Caster caster_at(const Path *path, int step)
     return draw_caster_at(path->shape, quat_mul(turn, path->rotation), path->gap);
 }
 
+static bool is_clear(const Trial *trial, int before, int after)
+{
+    double nearest = INFINITY;
+    for (int i = 0; i < 2; i++) {
+        const Caster *caster = trial_caster(trial, i ? after : before);
+        Vec3 point = frame_to_local(&caster->frame, trial_point(trial, after));
+        nearest = fmin(nearest, shape_distance(caster->shape, point));
+    }
+    return nearest >= MOTION_CLEARANCE;
+}
+
 // A trial of each step that may matter, as two points: before it and after it.
 static Trial *find_jumps(const Trial *whole, const float *errors, GArray *steps)
 {
     Trial *jumps = trial_new();
     int count = trial_size(whole);
-    float largest = 0;
+    float largest_of[2] = {0, 0}; // near the caster, and clear of it
     for (int after = POINTS; after < count; after++) {
         int before = after - POINTS, step = after / POINTS;
         Vec3 point = trial_point(whole, after);
         float change = fabsf(errors[after] - errors[before]);
-        if (change < MAX(largest - MAY_MATTER, MIN(largest, MAY_MATTER)) ||
+        float *largest = &largest_of[is_clear(whole, before, after)];
+        if (change < MAX(*largest - MAY_MATTER, MIN(*largest, MAY_MATTER)) ||
             draw_covers(trial_caster(whole, before), point) ||
             draw_covers(trial_caster(whole, after), point))
             continue;
-        largest = fmaxf(largest, change);
+        *largest = fmaxf(*largest, change);
         trial_add_caster(jumps, *trial_caster(whole, before));
         trial_add_point(jumps, point);
         trial_add_caster(jumps, *trial_caster(whole, after));
@@ -78,7 +90,7 @@ static Trial *find_jumps(const Trial *whole, const float *errors, GArray *steps)
     return jumps;
 }
 
-static bool measure_path(const Family *family, const Path *path, Random *random, Finding *finding,
+static bool measure_path(const Family *family, const Path *path, Random *random, Popping *popping,
                          GError **error)
 {
     const Range near = {.distance = 3};
@@ -101,22 +113,26 @@ static bool measure_path(const Family *family, const Path *path, Random *random,
         const Caster *caster = trial_caster(jumps, i + 1);
         Bearing bearing = stance_bearing(caster->shape, &caster->frame, FLOOR_PLANE);
         Vec3 e = caster->shape.extent, point = trial_point(jumps, i);
-        finding_offer(finding, fabsf(fine[i + 1] - fine[i]),
-                      "extent %.2f %.2f %.2f, step %d, %.2f degrees from %s, heights %.3f to %.3f, "
-                      "at x %.3f z %.3f",
-                      e.x, e.y, e.z, g_array_index(steps, int, i / 2), bearing.tilt * 180 / M_PI,
-                      pose_names[bearing.nearest], bearing.bottom, bearing.top, point.x, point.z);
+        g_autofree char *where = g_strdup_printf(
+            "extent %.2f %.2f %.2f, step %d, %.2f degrees from %s, heights %.3f to %.3f, "
+            "at x %.3f z %.3f",
+            e.x, e.y, e.z, g_array_index(steps, int, i / 2), bearing.tilt * 180 / M_PI,
+            pose_names[bearing.nearest], bearing.bottom, bearing.top, point.x, point.z);
+        float change = fabsf(fine[i + 1] - fine[i]);
+        finding_offer(&popping->anywhere, change, "%s", where);
+        if (is_clear(jumps, i, i + 1))
+            finding_offer(&popping->clear, change, "%s", where);
     }
     return fine != NULL;
 }
 
 bool motion_measure(const Family *family, ShapeKind shape, Motion motion, uint64_t seed,
-                    Finding *finding, GError **error)
+                    Popping *popping, GError **error)
 {
     for (int i = 0; i < CASTERS; i++) {
         Random random = random_stream(seed, (motion * PRIMITIVE_COUNT + shape) * CASTERS + i);
         Path path = draw_path(shape, motion, i, &random);
-        if (!measure_path(family, &path, &random, finding, error))
+        if (!measure_path(family, &path, &random, popping, error))
             return false;
     }
     return true;

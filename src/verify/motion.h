@@ -8,7 +8,15 @@ typedef enum {
     MOTION_SINK,   // from just above the floor until it is buried, 0.002 radii at a time
 } Motion;
 
-// Moves several casters of the scorecard's range, and finds the largest change over one step, at
-// points within 3 radii that are outside the caster before and after it.
+// In bounding radii. Nearer to an edge than this, the truth itself changes fast with each step.
+#define MOTION_CLEARANCE 0.05
+
+// The largest change over one step.
+typedef struct {
+    Finding anywhere; // at points that are outside the caster before and after it
+    Finding clear;    // at those that are at least MOTION_CLEARANCE from it
+} Popping;
+
+// Moves several casters of the scorecard's range, and watches points within 3 radii.
 bool motion_measure(const Family *family, ShapeKind shape, Motion motion, uint64_t seed,
-                    Finding *finding, GError **error);
+                    Popping *popping, GError **error);

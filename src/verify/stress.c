@@ -1,8 +1,6 @@
 #include "verify/stress.h"
 
 #include "model/occlusion.h"
-#include "verify/motion.h"
-#include "verify/trial.h"
 #include "verify/truth.h"
 
 static bool measure_tails(const Model *model, uint64_t seed, Finding *finding, GError **error)
@@ -152,7 +150,7 @@ bool stress_shape(const Family *family, ShapeKind shape, uint64_t seed, Stress *
                   GError **error)
 {
     const Finding none = {NAN, ""};
-    *stress = (Stress){none, none, none, none, {0, ""}};
+    *stress = (Stress){none, none, {none, none}, {none, none}, {0, ""}};
     for (int i = 0; i < ROW_COUNT; i++) {
         const Model *model = family->models[i];
         if (!model || rows[i].shape != shape)

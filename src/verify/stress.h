@@ -2,7 +2,7 @@
 // that no fit has seen, with the model for each pose chosen as at run time.
 #pragma once
 
-#include "verify/trial.h"
+#include "verify/motion.h"
 
 typedef struct {
     // Faint tails add up across blobs: the mean error where the truth is 0.002 to 0.01, in the row
@@ -13,7 +13,7 @@ typedef struct {
     Finding props;
     // Popping: the largest change in the error over one step, as the caster topples by a quarter
     // of a degree, or sinks by 0.002 radii.
-    Finding topple, sink;
+    Popping topple, sink;
     // How many values aren't within 0 to 1, with subnormals flushed or not, at awkward inputs.
     Finding invalid;
 } Stress;

@@ -1,7 +1,7 @@
 #include "support/support.h"
 
 #include "base/random.h"
-#include "scene/shape.h"
+#include "verify/draw.h"
 
 // The three descriptions of a solid must agree: points inside lie within its reach and its bounding
 // sphere, and come close to both.
@@ -31,6 +31,23 @@ TEST(reach_and_radius_bound_the_inside_tightly)
     }
 }
 
+// The distance to a convex solid is the most by which a point passes its reach in any direction.
+TEST(distance_agrees_with_reach)
+{
+    Random random = {3};
+    for (int i = 0; i < 10 * PRIMITIVE_COUNT; i++) {
+        Shape shape = draw_shape(i % PRIMITIVE_COUNT, 4, &random);
+        Vec3 point = vec3_scale(frame_new(vec3(0, 0, 0), random_rotation(&random)).y,
+                                random_between(&random, 0, 2));
+        double beyond = 0;
+        for (int n = 0; n < 40000; n++) {
+            Vec3 direction = frame_new(vec3(0, 0, 0), random_rotation(&random)).y;
+            beyond = fmax(beyond, vec3_dot(point, direction) - shape_reach(shape, direction));
+        }
+        assert_between(shape_distance(shape, point) - beyond, -1e-9, 0.02);
+    }
+}
+
 TEST(plates_have_no_inside)
 {
     assert_false(shape_contains((Shape){SHAPE_DISC, {1, 0, 1}}, vec3(0, 0, 0)));
@@ -41,6 +58,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reach_and_radius_bound_the_inside_tightly),
+        cmocka_unit_test(distance_agrees_with_reach),
         cmocka_unit_test(plates_have_no_inside),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
