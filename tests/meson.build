@@ -56,6 +56,7 @@ test_names = [
   'trace/image',
   'trace/points',
   'trace/puff',
+  'verify/stress',
 ]
 
 foreach name : test_names

@@ -1,0 +1,67 @@
+// The tuned family's promises beyond the scorecard, and that the trials notice a broken one.
+#include "support/support.h"
+
+#include "model/lock.h"
+#include "verify/stress.h"
+
+static Stress stress_of(const ModelSet *set, const char *name, ShapeKind shape)
+{
+    Family family;
+    Stress stress;
+    assert_true(family_find(set, name, &family, NULL));
+    assert_true(stress_shape(&family, shape, 1, &stress, NULL));
+    return stress;
+}
+
+static void assert_within(const Finding *finding, double limit, const char *what, ShapeKind shape)
+{
+    if (!(fabsf(finding->value) <= limit))
+        fail_msg("%s, %s: %g is over %g: %s", shape_names[shape], what, finding->value, limit,
+                 finding->where);
+}
+
+TEST(the_tuned_family_holds_up_in_a_game)
+{
+    g_autoptr(ModelSet) set = lock_read_results(NULL, NULL);
+    for (ShapeKind shape = 0; shape < (ShapeKind)PRIMITIVE_COUNT; shape++) {
+        Stress stress = stress_of(set, "tuned", shape);
+        assert_within(&stress.invalid, 0, "values outside 0 to 1", shape);
+        assert_within(&stress.tails, 0.001, "tails", shape);
+        assert_within(&stress.topple.clear, 0.02, "toppling", shape);
+        assert_within(&stress.sink.clear, 0.02, "sinking", shape);
+        if (shape != SHAPE_ELLIPSOID) // it makes none of the props
+            assert_within(&stress.props, 0.06, "props", shape);
+    }
+}
+
+TEST(a_family_of_aligned_models_pops)
+{
+    g_autoptr(ModelSet) set = lock_read_results(NULL, NULL);
+    assert_true(stress_of(set, "simplified", SHAPE_CAPSULE).topple.clear.value > 0.05);
+}
+
+TEST(a_careless_formula_fails_the_other_trials)
+{
+    Source *source = source_new();
+    source_add(source, "careless", "careless",
+               "float occlusion(float height, float x, float z) { return 0.5 / (x * x + z * z); }");
+    Recipe recipe = {.family = g_intern_string("careless"),
+                     .row = row_find(SHAPE_SPHERE, POSE_UPRIGHT),
+                     .range = scorecard_range};
+    g_autoptr(ModelSet) set = model_set_new();
+    assert_true(model_set_add(set, model_new("careless", &recipe, source, NULL), NULL));
+    Stress stress = stress_of(set, "careless", SHAPE_SPHERE);
+    assert_true(stress.invalid.value > 0);
+    assert_true(stress.tails.value > 0.001);
+    assert_true(stress.props.value > 0.06);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_tuned_family_holds_up_in_a_game),
+        cmocka_unit_test(a_family_of_aligned_models_pops),
+        cmocka_unit_test(a_careless_formula_fails_the_other_trials),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
