@@ -4,7 +4,7 @@
 
 # row LABEL SCENE SIZE [OPTION...]
 row() {
-    timed aofit trace "$2" --size "$3" -o out.exr "${@:4}"
+    fastest aofit trace "$2" --size "$3" -o out.exr "${@:4}"
     printf '%-36s %8.2f %8.2f %8d\n' "$1" "$wall" "$cpu" "$memory"
 }
 

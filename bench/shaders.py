@@ -67,7 +67,8 @@ def compare(stem, family, folder, scratch):
                            "--fits", folder, "--family", family, "-o", reference],
                           check=True, stderr=subprocess.PIPE, text=True).stderr
     output("oiiotool", reference, "--ch", "Y=A", "--erode", "3x3", "-o", mask)
-    errors = output(AOFIT, "compare", frame, reference, "--channel-a", "0", "--mask", mask, "--json")
+    errors = output(AOFIT, "compare", frame, reference, "--channel-a", "0", "--mask", mask,
+                    "--json")
     return float(note.split()[-1]), json.loads(errors)
 
 
