@@ -35,6 +35,11 @@ bool page_is_current(const char *path, const char *results)
     return page && g_str_has_prefix(page, stamp) && g_str_has_suffix(page, PAGE_END);
 }
 
+static const char *plural(int count)
+{
+    return count == 1 ? "" : "s";
+}
+
 static void add_family(GString *page, const ModelSet *models, const char *family)
 {
     int count = 0, least_ops = G_MAXINT, most_ops = 0;
@@ -50,11 +55,13 @@ static void add_family(GString *page, const ModelSet *models, const char *family
         most = fmaxf(most, model->in_half.rmse);
     }
     html_add(page, "<li style='--family:%s'><b>%s</b>", plot_family_colour(models, family), family);
-    if (count == 1)
-        html_add(page, "1 model, %d ops<br>RMSE %.4f</li>", most_ops, most);
-    else
-        html_add(page, "%d models, %d to %d ops<br>RMSE %.4f to %.4f</li>", count, least_ops,
-                 most_ops, least, most);
+    html_add(page, "%d model%s, ", count, plural(count));
+    if (least_ops < most_ops)
+        html_add(page, "%d to ", least_ops);
+    html_add(page, "%d op%s<br>RMSE ", most_ops, plural(most_ops));
+    if (count > 1)
+        html_add(page, "%.4f to ", least);
+    html_add(page, "%.4f</li>", most);
 }
 
 static void add_summary(GString *page, const ModelSet *models, const GArray *portraits)
@@ -84,12 +91,12 @@ static void add_score(GString *page, const ModelSet *models, const Portrait *por
 {
     const Model *model = portrait->model;
     html_add(page,
-             "<td><a href='#%s' class='%s' style='--family:%s;--bar:%.0f%%'>%.4f<small>%d ops"
+             "<td><a href='#%s' class='%s' style='--family:%s;--bar:%.0f%%'>%.4f<small>%d op%s"
              "</small></a></td>",
              model->name, portrait->misses ? "miss" : "",
              plot_family_colour(models, model->recipe.family),
              fmin(model->in_half.rmse / 0.05, 1) * 100, model->in_half.rmse,
-             model->formula->pixel_cost.ops);
+             model->formula->pixel_cost.ops, plural(model->formula->pixel_cost.ops));
 }
 
 static bool is_cell(const Model *model, const Row *row, const char *family)
