@@ -30,7 +30,7 @@ VECTORISED void op_apply(Op op, const Batch *const *operands, Batch *result)
     case OP_##NAME:                                      \
         EACH_LANE(result->lane[i] = (value))             \
         break;
-        OPERATORS(X)
+        OPERATORS(X) // NOLINT(bugprone-branch-clone): it mistakes the macro's cases for copies
 #undef X
     default:
         break;

@@ -24,7 +24,7 @@
     X(MAX,        "max",         2,  1, 0, a > b || isnan(a) ? a : b,   a > b ? 1.0f : 0.0f, a > b ? 0.0f : 1.0f, 0) \
     X(RCP,        "rcp",         1,  1, 1, 1 / a,                       -r * r, 0, 0) \
     X(SQRT,       "sqrt",        1,  1, 1, sqrtf(a),                    0.5f / r, 0, 0) \
-    X(RSQRT,      "inversesqrt", 1,  1, 1, (float)(1 / sqrt(a)),        -0.5f * r / a, 0, 0) \
+    X(RSQRT,      "inversesqrt", 1,  1, 1, (float)(1 / sqrt((double)a)), -0.5f * r / a, 0, 0) \
     X(EXP2,       "exp2",        1,  1, 1, exp2f(a),                    r * (float)M_LN2, 0, 0) \
     X(LOG2,       "log2",        1,  1, 1, log2f(a),                    (float)M_LOG2E / a, 0, 0) \
     X(POW,        "pow",         2,  3, 2, a > 0 || (a == 0 && b > 0) ? powf(a, b) : NAN, \

@@ -378,7 +378,7 @@ Graph *parse_function(Source *source, const char *name, const char *const *input
     const Function *function = g_hash_table_lookup(functions, g_intern_string(name));
     if (!function)
         parser_fail(&parser, parser.end, "expected a function called `%s`", name);
-    Graph *graph = parser.error ? NULL : entry(&parser, function, inputs);
+    Graph *graph = function && !parser.error ? entry(&parser, function, inputs) : NULL;
     if (!graph)
         g_propagate_error(error, parser.error);
     return graph;

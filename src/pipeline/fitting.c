@@ -91,7 +91,7 @@ static void run_group(Job *job, const int *leaders, int leader)
 static void run(Job job)
 {
     Model **models = job.models->models;
-    g_autofree int *leaders = g_new(int, job.models->count);
+    g_autofree int *leaders = g_new0(int, job.models->count);
     int groups = 0;
     for (int i = 0; i < job.models->count; i++) {
         leaders[i] = job.fit && models[i]->hash ? -1 : i;

@@ -71,7 +71,7 @@ static int cut_once(Cloud *pieces, int count)
 static void start_afresh(const Problem *problem, int count, GArray *moves)
 {
     Cloud pieces[LAYOUT_MAX_PARTS] = {copy_of(problem->prop->surface)};
-    g_autofree Vec3 *points = pieces[0].points;
+    G_GNUC_UNUSED g_autofree Vec3 *points = pieces[0].points;
     for (int i = 1; i < count; i++)
         cut_once(pieces, i);
     Move move = {0};
@@ -114,7 +114,7 @@ static void split(const Problem *problem, const Layout *layout, int index, GArra
 {
     const Part *part = &layout->parts[index];
     Cloud own = surface_of(problem, layout, index);
-    g_autofree Vec3 *points = own.points;
+    G_GNUC_UNUSED g_autofree Vec3 *points = own.points;
     const int places[] = {index, layout->count};
     for (int axis = 0; axis < 3; axis++) {
         Move halved = {.layout = *layout}, cut = {.layout = *layout};
@@ -176,7 +176,7 @@ static void add_missing(const Problem *problem, const Layout *layout, GArray *mo
                 present[batch].lane[i] *= shadow[batch].lane[i];
     }
     Cloud pieces[PIECES] = {copy_of(problem->prop->surface)};
-    g_autofree Vec3 *points = pieces[0].points;
+    G_GNUC_UNUSED g_autofree Vec3 *points = pieces[0].points;
     Addition additions[2 * PIECES];
     int found = 0;
     for (int count = 1; count < PIECES; count++) {
@@ -252,7 +252,7 @@ static void add_kinds(const Problem *problem, const Layout *layout, int index, O
 static void add_turns(const Problem *problem, const Layout *layout, int index, GArray *moves)
 {
     Cloud own = surface_of(problem, layout, index);
-    g_autofree Vec3 *points = own.points;
+    G_GNUC_UNUSED g_autofree Vec3 *points = own.points;
     if (own.count < LEAST_POINTS)
         return;
     Moments moments = {0};

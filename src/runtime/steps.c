@@ -12,11 +12,11 @@
 const Step steps[STEP_COUNT] = {
     [STEP_REACH] = {"blob_reach", placement_formula,
         "A receiver that is further than this from the caster's position takes no blob from it.",
-        {&caster_record}, {"cutoff"}},
+        {&caster_record}, {"cutoff"}, NULL},
     [STEP_SHARE] = {"blob_share", placement_formula,
         "The share of the aligned (part 0), tilted (1) or sunk (2) model. `poses` has the bit "
         "2^pose for each model that the family has of this shape.",
-        {&caster_record, &receiver_record}, {"poses", "part"}},
+        {&caster_record, &receiver_record}, {"poses", "part"}, NULL},
     [STEP_STAND] = {"blob_stand", placement_formula,
         "The caster in that model's standard position.",
         {&caster_record, &receiver_record}, {"part", "share"}, &placement_record},
@@ -31,7 +31,7 @@ const Step steps[STEP_COUNT] = {
         {&blob_record, &corner_record}, {NULL}, &varyings_record},
     [STEP_GLOW] = {"blob_glow", shading_formula,
         "A light's occlusion: its model's nearby, and its silhouette's further off.",
-        {&varyings_record}, {"occlusion"}},
+        {&varyings_record}, {"occlusion"}, NULL},
     [STEP_FADE] = {"blob_fade", shading_formula,
         "Occlusion to a tint that fades to exactly 0 at the blob's edge.",
         {&varyings_record}, {"occlusion"}, &tint_record},

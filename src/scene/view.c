@@ -80,6 +80,7 @@ ViewRegion view_region(const View *view, const Vec3 *points, int count)
 typedef struct {
     int surface;
     uint32_t triangle;
+    bool is_receiver;
     const Receiver *receiver;
     const Caster *caster;
     Vec3 corners[3];
@@ -87,8 +88,9 @@ typedef struct {
 
 static Piece piece_of(const Scene *scene, int surface, uint32_t triangle)
 {
-    Piece piece = {.surface = surface, .triangle = triangle};
-    if (surface >= scene->caster_count) {
+    Piece piece = {
+        .surface = surface, .triangle = triangle, .is_receiver = surface >= scene->caster_count};
+    if (piece.is_receiver) {
         piece.receiver = &scene->receivers[surface - scene->caster_count];
         return piece;
     }
@@ -110,7 +112,7 @@ static RayHit hit_receiver(Ray ray, const Receiver *receiver)
 
 static RayHit hit_piece(Ray ray, const Piece *piece)
 {
-    if (piece->receiver)
+    if (piece->is_receiver)
         return hit_receiver(ray, piece->receiver);
     if (piece->caster->mesh)
         return ray_hit_triangle(ray, piece->corners[0], piece->corners[1], piece->corners[2]);
@@ -119,7 +121,7 @@ static RayHit hit_piece(Ray ray, const Piece *piece)
 
 static ViewRegion region_of(const View *view, const Piece *piece)
 {
-    if (!piece->receiver && piece->caster->mesh)
+    if (!piece->is_receiver && piece->caster->mesh)
         return view_region(view, piece->corners, 3);
     Caster caster = scene_surface(view->scene, piece->surface);
     OrientedBox box = caster_box(&caster);
@@ -133,7 +135,7 @@ static ViewRegion region_of(const View *view, const Piece *piece)
 static void draw(View *view, Piece piece, int share, int shares)
 {
     // A receiver in the plane of a caster's face wins, whatever the rounding.
-    double lead = piece.receiver ? 1 - 1e-6 : 1;
+    double lead = piece.is_receiver ? 1 - 1e-6 : 1;
     ViewRegion region = region_of(view, &piece);
     for (int y = region.top; y < region.bottom; y++) {
         if (y % shares != share)

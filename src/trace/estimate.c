@@ -163,7 +163,7 @@ double estimate_group(Estimator *estimator, const Group *group, uint64_t index, 
     sky_survey(&estimator->sky, estimator->tracer, group, settings->max_distance, sectors);
 
     Group open = *group;
-    int places[GROUP_MAX];
+    int places[GROUP_MAX] = {0};
     open.count = 0;
     for (int i = 0; i < group->count; i++) {
         occlusion[i] = is_buried(estimator, group->positions[i]);

@@ -87,10 +87,10 @@ static uint64_t open_window(Sky *sky, const Window *window, bool all_round)
     }
     uint64_t sectors = 0;
     for (int i = first; i <= last; i++) {
-        int sector = i < 0 ? i + count : i >= count ? i - count : i;
+        unsigned sector = i < 0 ? i + count : i >= count ? i - count : i;
         sky->low[sector] = MIN(sky->low[sector], window->low);
         sky->high[sector] = MAX(sky->high[sector], window->high);
-        sectors |= (uint64_t)1 << sector;
+        sectors |= (uint64_t)1 << sector % SECTOR_MAX;
     }
     return sectors;
 }

@@ -132,7 +132,7 @@ static void the_pass_matches_the_reference(void **state)
     for (int i = 0; i < CALL_SAMPLES; i++) {
         double tolerance = language->rounding == ROUNDS_TO_FLOAT ? 5e-4 : 0.01;
         assert_near(call->results[i], wanted[i], tolerance * fmax(wanted[i], 1));
-        changed += fabs(wanted[i] - 1) > 0.01;
+        changed += fabsf(wanted[i] - 1) > 0.01;
     }
     assert_between(changed, CALL_SAMPLES / 2.0, CALL_SAMPLES);
 }

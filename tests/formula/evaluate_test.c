@@ -61,7 +61,7 @@ TEST(every_operator_has_its_derivative)
             // The last point is a select's other branch, and a corner for the rest.
             if (points[p][0] == 0 && op != OP_SELECT)
                 continue;
-            for (int which = op == OP_SELECT; which < op_info[op].arity; which++) {
+            for (int which = op == OP_SELECT; which < MIN(op_info[op].arity, 3); which++) {
                 float at[3] = {op == OP_SELECT ? points[p][0] != 0 : points[p][0], points[p][1],
                                points[p][2]};
                 Batch a = {{at[0]}}, b = {{at[1]}}, c = {{at[2]}}, result = {{apply(op, at)}};

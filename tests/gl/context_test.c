@@ -12,6 +12,7 @@ TEST(draws_floats_beyond_one)
     g_autoptr(GError) error = NULL;
     g_autoptr(GlContext) context = gl_context_new(&error);
     assert_no_error(error);
+    assert_non_null(context);
     assert_true(gl_frame_new(2, 2, &error));
     glUseProgram(gl_program_new(
         cover, "#version 300 es\nout highp vec4 c; void main() { c = vec4(1234.5); }", &error));
@@ -28,6 +29,7 @@ TEST(a_bad_shader_gives_the_log)
     g_autoptr(GError) error = NULL;
     g_autoptr(GlContext) context = gl_context_new(&error);
     assert_no_error(error);
+    assert_non_null(context);
     assert_int_equal(gl_program_new(cover, "#version 300 es\nvoid main() { oops; }", &error), 0);
     assert_contains(error->message, "oops");
 }

@@ -112,7 +112,7 @@ static const char *choice(const Family *family, Caster caster)
 TEST(each_pose_takes_its_model)
 {
     Family family;
-    g_autoptr(ModelSet) set = grey_models(POSE_SUNK, &family);
+    G_GNUC_UNUSED g_autoptr(ModelSet) set = grey_models(POSE_SUNK, &family);
     assert_string_equal(choice(&family, posed(SHAPE_BOX, 90.9, 0.1)), "box 1.00");
     assert_string_equal(choice(&family, posed(SHAPE_BOX, 1.5, 0.1)), "box 0.50, box-tilted 0.50");
     assert_string_equal(choice(&family, posed(SHAPE_BOX, 30, -0.009)), "box-tilted 1.00");
@@ -130,7 +130,7 @@ TEST(each_pose_takes_its_model)
 TEST(a_family_of_aligned_models_takes_the_nearest)
 {
     Family family;
-    g_autoptr(ModelSet) set = grey_models(POSE_LYING, &family);
+    G_GNUC_UNUSED g_autoptr(ModelSet) set = grey_models(POSE_LYING, &family);
     assert_string_equal(choice(&family, posed(SHAPE_CONE, 44, -0.3)), "cone 1.00");
     assert_string_equal(choice(&family, posed(SHAPE_CONE, 46, 0)), "cone-lying 1.00");
     assert_string_equal(choice(&family, posed(SHAPE_RECTANGLE, 80, 0)), "box 1.00");
@@ -148,7 +148,7 @@ TEST(a_family_of_aligned_models_takes_the_nearest)
 TEST(casters_multiply_and_fades_keep_the_value)
 {
     Family family;
-    g_autoptr(ModelSet) set = grey_models(POSE_SUNK, &family);
+    G_GNUC_UNUSED g_autoptr(ModelSet) set = grey_models(POSE_SUNK, &family);
     Caster casters[] = {posed(SHAPE_CAPSULE, 88, -0.02), posed(SHAPE_SPHERE, 0, 3)};
     Scene scene = {.casters = casters, .caster_count = 2};
     const ScenePoint points[] = {
