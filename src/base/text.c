@@ -24,6 +24,17 @@ bool text_to_number(const char *text, double *value)
     return end != text && !*end && isfinite(*value) && !strpbrk(text, "xX");
 }
 
+// Not g_intern_string, whose table leaks on purpose as it grows, and so would hide real leaks.
+const char *text_intern(const char *text)
+{
+    static GMutex mutex;
+    static GStringChunk *texts;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&mutex);
+    if (!texts)
+        texts = g_string_chunk_new(4096);
+    return text ? g_string_chunk_insert_const(texts, text) : NULL;
+}
+
 int text_index(const char *name, const char *const *names)
 {
     for (int i = 0; names[i]; i++)

@@ -14,6 +14,9 @@ NumberText text_from_float(float value);
 // Reads all of `text` as one finite decimal number.
 bool text_to_number(const char *text, double *value);
 
+// The one lasting copy of `text`, so that equal texts have equal pointers. NULL gives NULL.
+const char *text_intern(const char *text);
+
 // The index of `name` in the NULL-terminated `names`, or -1.
 int text_index(const char *name, const char *const *names);
 

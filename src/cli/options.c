@@ -71,7 +71,7 @@ static bool store(const Typed *typed, GError **error)
         return read_size(option, typed->text, error);
     if (option->choice)
         return read_choice(option, typed->text, error);
-    *option->text = g_intern_string(typed->text);
+    *option->text = text_intern(typed->text);
     return true;
 }
 

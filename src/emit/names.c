@@ -3,6 +3,8 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "base/text.h"
+
 // Each word has a space on both sides.
 static const char reserved_words[] =
     " "
@@ -110,7 +112,7 @@ static char *stem_of(const char *name)
 static const char *claim(Names *names, const char *name)
 {
     g_autofree char *safe = g_strconcat(name, is_reserved(names, name) ? "_" : "", NULL);
-    const char *interned = g_intern_string(safe);
+    const char *interned = text_intern(safe);
     return g_hash_table_add(names->taken, (void *)interned) ? interned : NULL;
 }
 

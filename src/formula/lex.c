@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/text.h"
+
 enum { LONGEST_NAME = 64 };
 
 typedef struct {
@@ -26,7 +28,7 @@ static const char *add(Lexer *lexer, const SourceFile *file, const char *at, con
                        Token token)
 {
     g_autofree char *text = g_strndup(at, token.kind == TOKEN_NUMBER ? 0 : (size_t)(end - at));
-    token.text = g_intern_string(text);
+    token.text = text_intern(text);
     token.file = file;
     token.offset = (int)(at - file->text);
     token.length = (int)(end - at);

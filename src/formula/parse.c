@@ -54,7 +54,7 @@ static int coefficient(Parser *p, const Token *name, int index)
         if (!g_ascii_strcasecmp(g_array_index(p->coefficients, Coefficient, i).name, text))
             parser_fail(p, name, "two coefficients would be called `%s`, case aside", text);
 
-    Coefficient added = {g_intern_string(text), sign * number->number, first->file, first->offset,
+    Coefficient added = {text_intern(text), sign * number->number, first->file, first->offset,
                          number->offset + number->length - first->offset};
     g_array_append_val(p->coefficients, added);
     return builder_leaf(p->builder, OP_COEFFICIENT, (int)p->coefficients->len - 1, added.name);
@@ -308,7 +308,7 @@ static int input_index(Parser *p, const Token *place, const char *name, GPtrArra
 static const char *element_name(const Parameter *parameter, int index)
 {
     g_autofree char *name = g_strdup_printf("%s_%d", parameter->name->text, index);
-    return parameter->length ? g_intern_string(name) : parameter->name->text;
+    return parameter->length ? text_intern(name) : parameter->name->text;
 }
 
 // Calls `function` on the graph's inputs.
@@ -316,7 +316,7 @@ static Graph *entry(Parser *p, const Function *function, const char *const *fixe
 {
     g_autoptr(GPtrArray) inputs = g_ptr_array_new();
     for (int i = 0; fixed_inputs && fixed_inputs[i]; i++)
-        g_ptr_array_add(inputs, (void *)g_intern_string(fixed_inputs[i]));
+        g_ptr_array_add(inputs, (void *)text_intern(fixed_inputs[i]));
     if (function->type == TYPE_BOOL || (fixed_inputs && function->type == TYPE_VOID))
         parser_fail(p, function->name, "`%s` must return a float", function->name->text);
 
@@ -375,7 +375,7 @@ Graph *parse_function(Source *source, const char *name, const char *const *input
                      .textures = textures};
     file(&parser);
     g_ptr_array_extend(source->textures, textures, NULL, NULL);
-    const Function *function = g_hash_table_lookup(functions, g_intern_string(name));
+    const Function *function = g_hash_table_lookup(functions, text_intern(name));
     if (!function)
         parser_fail(&parser, parser.end, "expected a function called `%s`", name);
     Graph *graph = function && !parser.error ? entry(&parser, function, inputs) : NULL;

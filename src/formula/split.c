@@ -1,5 +1,7 @@
 #include "formula/split.h"
 
+#include "base/text.h"
+
 // How a value varies over a blob.
 typedef enum { FIXED, AFFINE, CURVED } Variation;
 
@@ -41,7 +43,7 @@ static const char *distinct_name(const char *stem, GHashTable *taken)
     const char *name = stem;
     for (int number = 2; !g_hash_table_add(taken, (void *)name); number++) {
         g_autofree char *numbered = g_strdup_printf("%s_%d", stem, number);
-        name = g_intern_string(numbered);
+        name = text_intern(numbered);
     }
     return name;
 }
@@ -52,11 +54,11 @@ static const char **name_nodes(const Graph *whole)
     const char **names = g_new0(const char *, whole->node_count);
     for (int n = whole->node_count - 1; n >= 0; n--) {
         const Node *node = &whole->nodes[n];
-        const char *part = names[n] ? names[n] : g_intern_static_string("result_part");
+        const char *part = names[n] ? names[n] : text_intern("result_part");
         names[n] = node->name ? node->name : part;
         if (node->name && op_info[node->op].arity > 0) {
             g_autofree char *text = g_strconcat(node->name, "_part", NULL);
-            part = g_intern_string(text);
+            part = text_intern(text);
         }
         for (int i = 0; i < op_info[node->op].arity; i++)
             names[node->operands[i]] = part;

@@ -1,5 +1,6 @@
 #include "gl/blob_pass.h"
 
+#include "base/text.h"
 #include "emit/blobs.h"
 #include "emit/shaders.h"
 #include "gl/draw.h"
@@ -86,7 +87,7 @@ static void capture_blobs(GLuint program)
     const char *names[BLOB_ROWS];
     for (int i = 0; i < BLOB_ROWS; i++) {
         g_autofree char *name = g_strdup_printf("blob_%d", i);
-        names[i] = g_intern_string(name);
+        names[i] = text_intern(name);
     }
     glTransformFeedbackVaryings(program, BLOB_ROWS, names, GL_INTERLEAVED_ATTRIBS);
     glLinkProgram(program);

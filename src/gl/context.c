@@ -57,7 +57,9 @@ GlContext *gl_context_new_desktop(GError **error)
 void gl_context_free(GlContext *context)
 {
     eglMakeCurrent(context->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-    eglTerminate(context->display);
+    // The display stays open: Mesa would unload its driver and leak that one's tables.
+    if (context->context)
+        eglDestroyContext(context->display, context->context);
     eglReleaseThread();
     g_free(context);
 }

@@ -15,7 +15,7 @@ bool family_find(const ModelSet *set, const char *name, Family *family, GError *
         g_autofree char *hint = text_suggest(name, known);
         return fail_input(error, "unknown family \"%s\"; %s", name, hint);
     }
-    *family = (Family){.name = g_intern_string(name)};
+    *family = (Family){.name = text_intern(name)};
     for (int i = 0; i < occlusion.count; i++)
         if (set->models[i]->recipe.family == family->name)
             family->models[row_index(set->models[i]->recipe.row)] = set->models[i];

@@ -16,7 +16,7 @@ static const char *read_family(JsonReader *json, const cJSON *value)
         json_fail(json, value,
                   "a family's name goes into code, so it must be up to 32 lower-case "
                   "letters, digits and single underscores, starting with a letter");
-    return g_intern_string(family);
+    return text_intern(family);
 }
 
 static void refuse(JsonReader *json, const cJSON *object, const char *key, const char *cause)

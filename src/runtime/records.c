@@ -1,5 +1,7 @@
 #include "runtime/records.h"
 
+#include "base/text.h"
+
 // clang-format off
 #define FIELD(type, name, parts, meaning) {#name, parts, meaning, FLOAT_AT(type, name)}
 
@@ -116,10 +118,10 @@ const char *record_member(const Record *record, int index)
 {
     const Field *field = record_field(record, index);
     if (!*field->parts)
-        return g_intern_string(field->name);
+        return text_intern(field->name);
     g_autofree char *name =
         g_strdup_printf("%s_%c", field->name, field->parts[index - field->first]);
-    return g_intern_string(name);
+    return text_intern(name);
 }
 
 static Vec3 numbered_from(int first)

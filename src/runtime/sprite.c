@@ -98,7 +98,7 @@ bool fade_find(const ModelSet *set, const char *name, Fade *fade, GError **error
         g_autofree char *hint = text_suggest(name, known);
         return fail_input(error, "unknown fade \"%s\"; %s", name, hint);
     }
-    *fade = (Fade){.name = g_intern_string(name)};
+    *fade = (Fade){.name = text_intern(name)};
     for (int i = 0; i < puffs.count; i++)
         if (puffs.models[i]->recipe.family == fade->name)
             fade->models[puffs.models[i]->recipe.row->density] = puffs.models[i];

@@ -88,7 +88,7 @@ static Graph *load_step(const Step *step)
         for (int i = 0; i < (*record)->size; i++)
             g_ptr_array_add(inputs, (void *)record_member(*record, i));
     for (const char *const *number = step->numbers; *number; number++)
-        g_ptr_array_add(inputs, (void *)g_intern_string(*number));
+        g_ptr_array_add(inputs, (void *)text_intern(*number));
 
     g_autofree int *input_of = g_new(int, parsed->node_count);
     for (int n = 0; n < parsed->node_count; n++) {

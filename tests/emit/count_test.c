@@ -2,6 +2,7 @@
 // by the documented rules. Nothing here uses aofit's own table of costs.
 #include <string.h>
 
+#include "base/text.h"
 #include "languages/language.h"
 #include "model/fit_files.h"
 #include "model/lock.h"
@@ -64,17 +65,17 @@ static Instruction instruction_read(const char *line)
     Instruction instruction = {0};
     char **word = words;
     if (**word == '%') {
-        instruction.result = g_intern_string(*word);
+        instruction.result = text_intern(*word);
         word += 2;
     }
-    instruction.name = g_intern_string(*word++);
+    instruction.name = text_intern(*word++);
     word += instruction.result && *word;
     if (g_str_equal(instruction.name, "OpExtInst")) {
-        instruction.name = g_intern_string(word[1]);
+        instruction.name = text_intern(word[1]);
         word += 2;
     }
     for (size_t count = 0; *word && count + 1 < G_N_ELEMENTS(instruction.operands); word++)
-        instruction.operands[count++] = g_intern_string(*word);
+        instruction.operands[count++] = text_intern(*word);
     return instruction;
 }
 

@@ -1,5 +1,6 @@
 #include "support/support.h"
 
+#include "base/text.h"
 #include "model/lock.h"
 #include "model/occlusion.h"
 #include "verify/draw.h"
@@ -84,7 +85,7 @@ static ModelSet *grey_models(Pose last_pose, Family *family)
             continue;
         Source *source = source_new();
         source_add(source, "grey", "grey", "float occlusion() { return 0.5; }");
-        Recipe recipe = {.family = g_intern_string("grey"), .row = row};
+        Recipe recipe = {.family = text_intern("grey"), .row = row};
         assert_true(model_set_add(set, model_new("grey", &recipe, source, NULL), NULL));
     }
     assert_true(family_find(set, NULL, family, NULL));
@@ -106,7 +107,7 @@ static const char *choice(const Family *family, Caster caster)
     for (int i = 0; i < count; i++)
         g_string_append_printf(text, "%s%s %.2f", i ? ", " : "",
                                placements[i].model->recipe.row->name, placements[i].share);
-    return g_intern_string(text->str);
+    return text_intern(text->str);
 }
 
 TEST(each_pose_takes_its_model)

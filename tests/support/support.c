@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 
 #include "base/file.h"
+#include "base/text.h"
 
 G_GNUC_PRINTF(3, 4) static void fail_at(const char *file, int line, const char *format, ...)
 {
@@ -48,7 +49,7 @@ void check_status(const Run *run, int expected, const char *file, int line)
 static const char *lasting_path(const char *folder, const char *name)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    return g_intern_string(path);
+    return text_intern(path);
 }
 
 static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,

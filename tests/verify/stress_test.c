@@ -1,6 +1,7 @@
 // The tuned family's promises beyond the scorecard, and that the trials notice a broken one.
 #include "support/support.h"
 
+#include "base/text.h"
 #include "model/lock.h"
 #include "verify/stress.h"
 
@@ -45,7 +46,7 @@ TEST(a_careless_formula_fails_the_other_trials)
     Source *source = source_new();
     source_add(source, "careless", "careless",
                "float occlusion(float height, float x, float z) { return 0.5 / (x * x + z * z); }");
-    Recipe recipe = {.family = g_intern_string("careless"),
+    Recipe recipe = {.family = text_intern("careless"),
                      .row = row_find(SHAPE_SPHERE, POSE_UPRIGHT),
                      .range = scorecard_range};
     g_autoptr(ModelSet) set = model_set_new();
