@@ -50,8 +50,10 @@ static bool read_entries(const Request *request, char **paths, Entry *entries, G
                           g_strv_length(paths), g_strv_length(labels));
     for (int i = 0; paths[i]; i++) {
         entries[i].label = labels ? g_strstrip(g_strdup(labels[i])) : default_label(paths[i]);
-        if (!file_check_distinct(request->output, paths[i], error) ||
-            !(entries[i].capture = capture_read(paths[i], &(CaptureOptions){0}, error)))
+        if (!file_check_distinct(request->output, paths[i], error))
+            return false;
+        entries[i].capture = capture_read(paths[i], &(CaptureOptions){0}, error);
+        if (!entries[i].capture)
             return false;
         const Image *first = entries[0].capture->image, *image = entries[i].capture->image;
         if (!image_same_size(first, image))

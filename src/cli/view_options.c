@@ -36,9 +36,9 @@ static OptionSize default_size(const Scene *scene, int receiver)
 View *view_options_apply(const ViewOptions *options, const Scene *scene, const char *path,
                          GError **error)
 {
-    int receiver = VIEW_CAMERA;
-    if (options->receiver &&
-        (receiver = scene_find_receiver(scene, options->receiver, error)) < 0) {
+    int receiver =
+        options->receiver ? scene_find_receiver(scene, options->receiver, error) : VIEW_CAMERA;
+    if (options->receiver && receiver < 0) {
         g_prefix_error(error, "%s: ", path);
         return NULL;
     }

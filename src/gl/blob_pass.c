@@ -96,9 +96,14 @@ static void capture_blobs(GLuint program)
 bool gl_blob_pass_init(GlBlobPass *pass, const GlBlobCode *code, GError **error)
 {
     *pass = (GlBlobPass){.blend_source = code->blend_source, .blend_frame = code->blend_frame};
-    if (!(pass->setup = gl_program_new(code->setup, no_pixels, error)) ||
-        !(pass->backdrop = gl_program_new(backdrop_vertex, backdrop_fragment, error)) ||
-        !(pass->draw = gl_program_new(code->vertex, code->fragment, error)))
+    pass->setup = gl_program_new(code->setup, no_pixels, error);
+    if (!pass->setup)
+        return false;
+    pass->backdrop = gl_program_new(backdrop_vertex, backdrop_fragment, error);
+    if (!pass->backdrop)
+        return false;
+    pass->draw = gl_program_new(code->vertex, code->fragment, error);
+    if (!pass->draw)
         return false;
     capture_blobs(pass->setup);
     return gl_check(error);

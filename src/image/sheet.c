@@ -160,7 +160,8 @@ bool sheet_write(const Panel *panels, int count, int columns, const char *path, 
     if (MAX(width, height) > IMAGE_MAX_SIDE)
         return fail_input(error, "%s: would be %dx%d pixels, above the limit of %d a side", path,
                           width, height, IMAGE_MAX_SIDE);
-    if (!(sheet.codec = codec_load(error)))
+    sheet.codec = codec_load(error);
+    if (!sheet.codec)
         return false;
 
     g_autoptr(Image) canvas = sheet.canvas = image_new(width, height, 3);

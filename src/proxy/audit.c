@@ -194,16 +194,18 @@ static bool add_column(const Audit *audit, const Layout *layout, const Map *map,
 
 bool audit_draw(const Audit *audit, const Layout *layout, const char *path, GError **error)
 {
-    const Map *shown[] = {&audit->maps[0], &audit->maps[1], &audit->maps[2],
-                          worst_map(audit, layout, BESIDE_WALL),
-                          worst_map(audit, layout, BESIDE_ANY)};
     g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(Comparison));
     g_array_set_clear_func(columns, comparison_clear);
-    for (size_t i = 0; i < G_N_ELEMENTS(shown); i++)
-        if (shown[i] && !add_column(audit, layout, shown[i], columns, error))
+    for (int i = 0; i < GAP_COUNT; i++) // the floor's maps come first
+        if (!add_column(audit, layout, &audit->maps[i], columns, error))
+            return false;
+    const Map *worst[] = {worst_map(audit, layout, BESIDE_WALL),
+                          worst_map(audit, layout, BESIDE_ANY)};
+    for (size_t i = 0; i < G_N_ELEMENTS(worst); i++)
+        if (worst[i] && !add_column(audit, layout, worst[i], columns, error))
             return false;
 
-    Panel panels[3 * G_N_ELEMENTS(shown)];
+    Panel panels[3 * (GAP_COUNT + G_N_ELEMENTS(worst))];
     int count = (int)columns->len;
     for (int i = 0; i < count; i++) {
         const Comparison *column = &g_array_index(columns, Comparison, i);

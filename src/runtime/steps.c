@@ -70,14 +70,16 @@ static int find_float(const Record *record, const char *name)
 
 static int find_input(const Step *step, const char *name)
 {
-    int first = 0, found = -1;
-    for (const Record *const *record = step->takes; *record; first += (*record++)->size)
-        if ((found = find_float(*record, name)) >= 0)
-            return first + found;
-    found = text_index(name, step->numbers);
-    if (found < 0)
+    int first = 0;
+    for (const Record *const *record = step->takes; *record; first += (*record++)->size) {
+        int field = find_float(*record, name);
+        if (field >= 0)
+            return first + field;
+    }
+    int number = text_index(name, step->numbers);
+    if (number < 0)
         g_error("%s takes no %s", step->name, name);
-    return first + found;
+    return first + number;
 }
 
 static Graph *load_step(const Step *step)

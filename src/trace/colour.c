@@ -158,8 +158,11 @@ Image *trace_colour(const Tracer *tracer, const TraceSettings *settings, const V
         balls[i] = ball_around(&scene->casters[i]);
     for (int i = 0; i < scene->light_count; i++) {
         Lamp lamp = {tracer, settings, view, balls, &scene->lights[i], NULL};
-        if (!lamp.light->is_point && !(lamp.unshadowed = trace_unshadowed(&lamp, error)))
-            return NULL;
+        if (!lamp.light->is_point) {
+            lamp.unshadowed = trace_unshadowed(&lamp, error);
+            if (!lamp.unshadowed)
+                return NULL;
+        }
         add_light(&lamp, image);
         g_clear_pointer(&lamp.unshadowed, image_free);
         progress_report(progress, i + 1, scene->light_count);
