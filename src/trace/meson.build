@@ -12,6 +12,7 @@ sources += files(
   'solid.c',
   'stage.c',
   'sweep.c',
+  'sweep_cost.c',
   'trace.c',
   'tracer.c',
   'tree.c',

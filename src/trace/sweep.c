@@ -1,6 +1,7 @@
 #include "trace/sweep.h"
 
 #include "trace/shadow.h"
+#include "trace/sweep_cost.h"
 
 enum {
     BAND_PIXELS = 1 << 20, // a larger receiver is swept in bands of rows, which bounds the memory
@@ -208,42 +209,6 @@ static Tally sweep_band(const Sweep *sweep, int receiver, ViewRegion band)
     }
 }
 
-// What a sweep costs, in units of one ray from one pixel of a tile. A mesh's outline is found once,
-// and the rest is paid for each direction.
-#define OUTLINE_COST 32.0 // for a triangle
-#define CASTER_COST 8.0
-#define FOLD_COST 0.5
-#define EDGE_COST 0.002
-#define CUT_COST 0.25 // for a triangle, when rays have an end
-
-// A smooth mesh has few folds, however fine it is; foliage has more than it has triangles.
-static double direction_cost(const Sweep *sweep, const Mesh *mesh)
-{
-    const Outline *outline = outline_of(sweep->outlines, mesh);
-    g_autofree uint32_t *folds = g_new(uint32_t, outline->count);
-    int count = sweep->tracer->kernel->find_folds(outline, vec3(0.48, 0.8, 0.36), folds);
-    return FOLD_COST * count + EDGE_COST * outline->count +
-           (isfinite(sweep->settings->max_distance) ? CUT_COST * mesh->triangle_count : 0);
-}
-
-static bool sweep_pays(const Sweep *sweep, const Receiver *receiver, size_t pixels)
-{
-    const Tracer *tracer = sweep->tracer;
-    const TraceSettings *settings = sweep->settings;
-    int rays = settings->samples ? settings->samples : typical_rays(settings->noise);
-    bool listed = receiver->casters && !tracer->receivers_occlude;
-    int count = listed ? receiver->caster_count : tracer->caster_count;
-    double spare = (double)pixels - CASTER_COST * count;
-    for (int i = 0; i < count && spare >= 0; i++) {
-        const Mesh *mesh = tracer->casters[listed ? receiver->casters[i] : i].mesh;
-        if (mesh && !g_hash_table_contains(sweep->outlines, mesh))
-            spare -= OUTLINE_COST * mesh->triangle_count / rays;
-        if (mesh && spare >= 0)
-            spare -= direction_cost(sweep, mesh);
-    }
-    return spare >= 0;
-}
-
 // The box around each receiver's pixels. The caller frees them.
 static ViewRegion *find_regions(const View *view)
 {
@@ -277,11 +242,13 @@ Tally sweep_receivers(const Tracer *tracer, const TraceSettings *settings, const
     g_autofree ViewRegion *regions = find_regions(view);
     for (int i = 0; i < view->scene->receiver_count; i++)
         sweep.pixels_to_do += area_of(regions[i]);
+    int rays = settings->samples ? settings->samples : typical_rays(settings->noise);
     for (int i = 0; i < view->scene->receiver_count; i++) {
         ViewRegion whole = regions[i];
         int bands = (int)((area_of(whole) + BAND_PIXELS - 1) / BAND_PIXELS),
             rows = whole.bottom - whole.top;
-        if (bands == 0 || !sweep_pays(&sweep, &view->scene->receivers[i], area_of(whole) / bands))
+        if (bands == 0 || !sweep_pays(&(SweepPlan){tracer, settings, view, outlines, i, whole,
+                                                   area_of(whole) / bands, rays}))
             continue;
         for (int j = 0; j < bands; j++) {
             ViewRegion band = {whole.left, whole.top + rows * j / bands, whole.right,

@@ -155,7 +155,7 @@ static size_t swept_pixels(const Tracer *tracer, const View *view)
 
 TEST(a_smooth_mesh_is_swept_though_it_has_many_triangles_a_pixel)
 {
-    g_autoptr(Scene) scene = scene_from("{'casters': [], 'receivers': [{'size': [4, 4]}]}");
+    g_autoptr(Scene) scene = scene_from("{'casters': [], 'receivers': [{'size': [2, 2]}]}");
     const Caster ball = {.shape = {SHAPE_SPHERE, {1, 1, 1}}, .frame = frame_at(vec3(0, 1, 0))};
     g_autoptr(Mesh) mesh = tessellate(&ball, 1, 160);
     Caster caster = {
@@ -166,6 +166,30 @@ TEST(a_smooth_mesh_is_swept_though_it_has_many_triangles_a_pixel)
     g_autoptr(Tracer) tracer = tracer_new(&fine, NULL);
     assert_true(mesh->triangle_count > 16 * 32 * 32);
     assert_int_equal(swept_pixels(tracer, view), 32 * 32);
+}
+
+TEST(a_lone_mesh_with_many_folds_is_swept_only_where_it_fills_the_sky)
+{
+    enum { BALLS = 16, SIDE = 32 };
+    Caster balls[BALLS];
+    for (int i = 0; i < BALLS; i++)
+        balls[i] = (Caster){.shape = {SHAPE_SPHERE, {0.1, 0.1, 0.1}},
+                            .frame = frame_at(vec3(i % 4 - 1.5, 0.3, floor(i / 4.0) - 1.5))};
+    g_autoptr(Mesh) mesh = tessellate(balls, BALLS, 16);
+    Caster caster = {
+        .shape = {SHAPE_MESH, {1, 1, 1}}, .frame = frame_at(vec3(0, 0, 0)), .mesh = mesh};
+    Receiver ground = {.frame = frame_at(vec3(0, 0, 0))};
+    Scene scene = {
+        .casters = &caster, .caster_count = 1, .receivers = &ground, .receiver_count = 1};
+    g_autoptr(Tracer) tracer = tracer_new(&scene, NULL);
+
+    ground.size_x = ground.size_z = 3;
+    g_autoptr(View) under = view_new(&scene, 0, SIDE, SIDE);
+    assert_int_equal(swept_pixels(tracer, under), SIDE * SIDE);
+
+    ground.size_x = ground.size_z = 30;
+    g_autoptr(View) around = view_new(&scene, 0, SIDE, SIDE);
+    assert_int_equal(swept_pixels(tracer, around), 0);
 }
 
 TEST(a_small_image_of_many_triangles_is_traced_in_tiles)
@@ -222,6 +246,7 @@ int main(void)
         cmocka_unit_test(a_shadow_gives_each_pixel_what_its_own_ray_finds),
         cmocka_unit_test(images_reach_their_noise_without_bias),
         cmocka_unit_test(a_smooth_mesh_is_swept_though_it_has_many_triangles_a_pixel),
+        cmocka_unit_test(a_lone_mesh_with_many_folds_is_swept_only_where_it_fills_the_sky),
         cmocka_unit_test(a_small_image_of_many_triangles_is_traced_in_tiles),
         cmocka_unit_test(bands_of_a_large_image_join),
         cmocka_unit_test(threads_change_nothing),
