@@ -42,8 +42,8 @@ static bool run(char **arguments, GError **error)
                           shape_names[only]);
     options_use_threads(threads);
 
-    puts("| shape     | trial        |    worst | where "
-         "|\n|-----------|--------------|---------:|-------|");
+    puts("| shape     | trial        |    worst | where |\n"
+         "|-----------|--------------|---------:|-------|");
     for (ShapeKind shape = 0; shape < (ShapeKind)PRIMITIVE_COUNT; shape++) {
         if (!has_shape(&family, shape) || (only >= 0 && (int)shape != only))
             continue;

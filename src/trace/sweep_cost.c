@@ -45,6 +45,7 @@ static double tile_effort(const SweepPlan *plan, Group group)
     enum { SIDE = 6 }; // even, since a prop often stands right in the middle
     g_auto(Estimator) estimator = estimator_new(plan->tracer, plan->settings);
     ViewRegion r = plan->region;
+    group.count = 1;
     for (int i = 0; i < SIDE * SIDE; i++) {
         int x = r.left + (r.right - r.left) * (2 * (i % SIDE) + 1) / (2 * SIDE);
         int y = r.top + (r.bottom - r.top) * (2 * (i / SIDE) + 1) / (2 * SIDE);
@@ -61,11 +62,7 @@ static double tile_effort(const SweepPlan *plan, Group group)
 
 bool sweep_pays(const SweepPlan *plan)
 {
-    const Receiver *receiver = &plan->view->scene->receivers[plan->receiver];
-    bool listed = receiver->casters && !plan->tracer->receivers_occlude;
-    Group group = {.count = 1,
-                   .casters = listed ? receiver->casters : NULL,
-                   .caster_count = listed ? receiver->caster_count : plan->tracer->caster_count};
+    Group group = tracer_group(plan->tracer, plan->view->scene, plan->receiver);
     double spare = (double)plan->pixels - CASTER_COST * group.caster_count;
     double cost = mesh_cost(plan, &group, spare);
     if (cost > spare)

@@ -89,12 +89,8 @@ static int trace_alike(Estimator *estimator, const ImageWork *work, Sample *samp
                        Tally *tally)
 {
     Sample first = samples[0];
-    Group group = {.normal = first.point.normal};
-    if (!estimator->tracer->receivers_occlude) {
-        const Receiver *receiver = &work->view->scene->receivers[first.point.receiver];
-        group.casters = receiver->casters;
-        group.caster_count = receiver->caster_count;
-    }
+    Group group = tracer_group(estimator->tracer, work->view->scene, first.point.receiver);
+    group.normal = first.point.normal;
     float *pixels[GROUP_MAX], occlusion[GROUP_MAX];
     int left = 0;
     for (int i = 0; i < count; i++) {

@@ -136,6 +136,14 @@ void tracer_free(Tracer *tracer)
     g_free(tracer);
 }
 
+Group tracer_group(const Tracer *tracer, const Scene *scene, int receiver)
+{
+    if (tracer->receivers_occlude || !scene->receivers[receiver].casters)
+        return (Group){.caster_count = tracer->caster_count};
+    return (Group){.casters = scene->receivers[receiver].casters,
+                   .caster_count = scene->receivers[receiver].caster_count};
+}
+
 bool tracer_buries(const Tracer *tracer, int index, Vec3 position, Vec3 normal)
 {
     const Caster *caster = &tracer->casters[index];

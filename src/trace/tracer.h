@@ -35,5 +35,9 @@ static inline Tally tally_add(Tally a, Tally b)
 // A new Embree device for this tracer's work. The caller releases it.
 RTCDevice tracer_new_device(const Tracer *tracer);
 
+// An empty group, for points on a receiver of the scene, that sees the casters which shade it.
+// When receivers occlude, that is all of them, and `receiver` is not read.
+Group tracer_group(const Tracer *tracer, const Scene *scene, int receiver);
+
 // Whether a ray that leaves `position` along `normal` starts inside the caster.
 bool tracer_buries(const Tracer *tracer, int caster, Vec3 position, Vec3 normal);
