@@ -50,6 +50,7 @@ test_names = [
   'phone/frame',
   'phone/gl',
   'phone/languages',
+  'phone/stress',
   'pipeline/build',
   'pipeline/folder',
   'proxy/character',

@@ -5,6 +5,8 @@
 
 #include "base/file.h"
 #include "cli/model_options.h"
+#include "cli/shade_phone.h"
+#include "phone/entrant.h"
 #include "verify/hunt.h"
 
 enum { DEFAULT_STARTS = 256 };
@@ -49,7 +51,8 @@ static bool run_trials(Run *run, ShapeKind shape, GError **error)
     print_finding(shape, "topple-clear", &stress.topple.clear);
     print_finding(shape, "sink", &stress.sink.anywhere);
     print_finding(shape, "sink-clear", &stress.sink.clear);
-    print_finding(shape, "invalid", &stress.invalid);
+    if (!run->entrant.draw)
+        print_finding(shape, "invalid", &stress.invalid);
     run->not_finite += stress.not_finite;
     return true;
 }
@@ -97,6 +100,17 @@ static bool run_command(char **arguments, GError **error)
 {
     ModelOptions choice;
     model_options_init(&choice);
+    PhoneFlags preset;
+    phone_flags_init(&preset);
+    preset.table[0].help = "phone: try the phone frame, and not the models alone";
+    preset.table[1] =
+        (Option){"cell",
+                 0,
+                 "RADII",
+                 "For it, between nodes, in the caster's bounding radii (default: 0.16)",
+                 .number = &preset.cell,
+                 .min = 0.001,
+                 .max = 100};
     Run run = {.seeds = 1, .starts = DEFAULT_STARTS};
     int only = -1, threads = 0;
     const Option table[] = {
@@ -113,9 +127,13 @@ static bool run_command(char **arguments, GError **error)
         options_threads(&threads),
         {0},
     };
-    g_auto(GStrv) none = options_parse(&stress_command, arguments,
-                                       (const Option *[]){choice.table, table, NULL}, 0, 0, error);
-    g_autoptr(ModelSet) models = none ? model_options_apply(&choice, &run.family, error) : NULL;
+    g_auto(GStrv) none =
+        options_parse(&stress_command, arguments,
+                      (const Option *[]){choice.table, preset.table, table, NULL}, 0, 0, error);
+    PhoneSubject subject;
+    if (!none || !phone_flags_read(&preset, &subject.settings, error))
+        return false;
+    g_autoptr(ModelSet) models = model_options_apply(&choice, &run.family, error);
     if (!models)
         return false;
     if (only >= 0 && !has_shape(&run.family, only))
@@ -127,7 +145,12 @@ static bool run_command(char **arguments, GError **error)
         return fail_input(error, "--starts 0 leaves no search for --%s",
                           run.folder ? "output" : "search-only");
     options_use_threads(threads);
-    run.entrant = (Entrant){&run.family, MAX(model_options_precision(&choice), PRECISION_HALF)};
+    run.entrant =
+        (Entrant){&run.family, .precision = MAX(model_options_precision(&choice), PRECISION_HALF)};
+    g_autoptr(Phone) phone = preset.preset >= 0 ? phone_new(&run.family) : NULL;
+    subject.phone = phone;
+    if (phone)
+        run.entrant = phone_entrant(&subject, run.entrant.precision);
 
     puts("| shape     | trial        |    worst | where |\n"
          "|-----------|--------------|---------:|-------|");
@@ -144,24 +167,29 @@ const Command stress_command = {
     .name = "stress",
     .operands = "",
     .summary = "Measure how a family holds up in a game, and search for its worst cases",
-    .details = "Each trial is in strict half, or your --half-mode, against ray-traced truth:\n"
-               "  tails    the mean error where occlusion is 0.002 to 0.01\n"
-               "  props    the largest error on a table leg, a door, a rug and a ball far up\n"
-               "  topple   the largest change in error as a caster turns by a quarter of a degree\n"
-               "  sink     the same, as it sinks by 0.002 radii\n"
-               "  invalid  how many values at awkward inputs are not within 0 to 1\n"
-               "  search   a row's largest error, found by an optimiser: sides up to 100:1,\n"
-               "           level or leaning by 0.7 degrees or more, sunk up to 90%, at points\n"
-               "           0.002 radii or more from the caster\n"
-               "  misses   the share of points near such casters that are off by over 0.1\n"
-               "  snap     the search again, at leans under 0.7 degrees, where models hand over\n"
-               "topple-clear and sink-clear count only points 0.05 radii or more from the caster.\n"
-               "In a written scene the worst point is the origin, in the middle of the floor.\n"
-               "The exit status is 1 if a value is NaN or infinite.\n"
-               "\n"
-               "Examples:\n"
-               "  aofit stress --seeds 8\n"
-               "  aofit stress --fits out --family mine --search-only -o worst\n"
-               "  aofit shade worst/box.json --fits out --family mine --half -o box.png\n",
+    .details =
+        "Each trial is in strict half, or your --half-mode, against ray-traced truth:\n"
+        "  tails    the mean error where occlusion is 0.002 to 0.01\n"
+        "  props    the largest error on a table leg, a door, a rug and a ball far up\n"
+        "  topple   the largest change in error as a caster turns by a quarter of a degree\n"
+        "  sink     the same, as it sinks by 0.002 radii\n"
+        "  invalid  how many values at awkward inputs are not within 0 to 1\n"
+        "  search   a row's largest error, found by an optimiser: sides up to 100:1,\n"
+        "           level or leaning by 0.7 degrees or more, sunk up to 90%, at points\n"
+        "           0.002 radii or more from the caster\n"
+        "  misses   the share of points near such casters that are off by over 0.1\n"
+        "  snap     the search again, at leans under 0.7 degrees, where models hand over\n"
+        "topple-clear and sink-clear count only points 0.05 radii or more from the caster.\n"
+        "In a written scene the worst point is the origin, in the middle of the floor.\n"
+        "--preset phone draws each caster alone on floors of 64 cells a side, and has no\n"
+        "tails or invalid. Its worst point is the origin too, and the named pixel of the map\n"
+        "that shade --preset phone --half draws, with the same --rays and --band.\n"
+        "The exit status is 1 if a value is NaN or infinite.\n"
+        "\n"
+        "Examples:\n"
+        "  aofit stress --seeds 8\n"
+        "  aofit stress --fits out --family mine --search-only -o worst\n"
+        "  aofit shade worst/box.json --fits out --family mine --half -o box.png\n"
+        "  aofit stress --preset phone --cell 0.8 --shape box -o worst\n",
     .run = run_command,
 };

@@ -3,7 +3,7 @@
 #include "cli/console.h"
 #include "image/image.h"
 
-enum { MAP_SIDE = 512, CAMERA_SIDE = 960 };
+enum { CAMERA_SIDE = 960 };
 
 void view_options_init(ViewOptions *options)
 {
@@ -27,7 +27,7 @@ static OptionSize default_size(const Scene *scene, int receiver)
     double side = CAMERA_SIDE,
            aspect = camera->scale_x ? camera->scale_y / camera->scale_x : 16 / 9.0;
     if (receiver != VIEW_CAMERA) {
-        side = MAP_SIDE;
+        side = VIEW_MAP_SIDE;
         aspect = scene->receivers[receiver].size_x / scene->receivers[receiver].size_z;
     }
     return (OptionSize){(int)fmax(round(side * fmin(aspect, 1)), 1),

@@ -2,6 +2,7 @@
 
 #include <omp.h>
 
+#include "phone/focus.h"
 #include "phone/stages.h"
 #include "runtime/layers.h"
 
@@ -13,8 +14,9 @@ typedef struct {
     const PhoneDraw *draw;
     const Pass *pass;
     const View *view;
+    const Focus *focus; // or NULL, for every pixel
     const Image *texture;
-    Image *target;
+    Image *target; // on the frame, a focus's pixels are its one row
 } Job;
 
 // One thread's share of it: every so many rows.
@@ -72,41 +74,87 @@ static bool is_inside(Vec3 edge, double side)
     return side > 0 || (side == 0 && (edge.x > 0 || (edge.x == 0 && edge.y > 0)));
 }
 
+typedef struct {
+    const float *const *corners;
+    Vec3 edges[3];
+} Triangle;
+
+// If it covers a place, in pixels, that place waits to be shaded into `target`.
+static inline void paint(Painter *painter, const Triangle *triangle, double x, double y,
+                         float *target)
+{
+    const Vec3 *edges = triangle->edges;
+    const float *const *corners = triangle->corners;
+    Vec3 pixel = vec3(x, y, 1);
+    double a = vec3_dot(edges[0], pixel), b = vec3_dot(edges[1], pixel);
+    double c = vec3_dot(edges[2], pixel);
+    if (!is_inside(edges[0], a) || !is_inside(edges[1], b) || !is_inside(edges[2], c))
+        return;
+    int size = painter->stage->size;
+    float second = b / (a + b + c), third = c / (a + b + c);
+    float *passed = painter->stage->passed + (size_t)painter->waiting * size;
+    for (int k = 0; k < size; k++)
+        passed[k] = corners[0][k] + second * (corners[1][k] - corners[0][k]) +
+                    third * (corners[2][k] - corners[0][k]);
+    painter->targets[painter->waiting++] = target;
+    if (painter->waiting == STAGES_MAX_PIXELS)
+        flush(painter);
+}
+
+static void paint_region(Painter *painter, const Triangle *triangle, ViewRegion region,
+                         int receiver)
+{
+    const Job *job = painter->job;
+    for (int y = region.top; y < region.bottom; y++) {
+        if (y / ROWS_A_TURN % omp_get_num_threads() != omp_get_thread_num())
+            continue;
+        for (int x = region.left; x < region.right; x++)
+            if (!job->pass->is_decal || is_seen(job->view, receiver, x, y))
+                paint(painter, triangle, x, y, image_pixel(job->target, x, y));
+    }
+}
+
+// No triangle leaves its tile.
+static void paint_nodes(Painter *painter, const Triangle *triangle, ViewRegion region)
+{
+    const Job *job = painter->job;
+    int left = region.left - region.left % job->frame->width;
+    int top = region.top - region.top % job->frame->height;
+    for (int i = 0; i < job->focus->node_count; i++) {
+        int x = left + job->focus->nodes[i][0], y = top + job->focus->nodes[i][1];
+        if (x >= region.left && x < region.right && y >= region.top && y < region.bottom)
+            paint(painter, triangle, x, y, image_pixel(job->target, x, y));
+    }
+}
+
 // In homogeneous coordinates, so that nothing need be clipped. Olano and Greer, "Triangle scan
 // conversion using 2D homogeneous coordinates", 1997.
 static void draw_triangle(Painter *painter, const float *const corners[3], int receiver)
 {
     const Job *job = painter->job;
-    int width = job->target->width, height = job->target->height, size = painter->stage->size;
-    Vec3 at[3], edges[3];
+    int width = job->pass->target ? job->target->width : job->view->width;
+    int height = job->pass->target ? job->target->height : job->view->height;
+    Vec3 at[3];
     for (int i = 0; i < 3; i++) {
         double x = corners[i][0], y = corners[i][1], w = corners[i][3];
         at[i] = vec3(((x + w) * width - w) / 2, ((y + w) * height - w) / 2, w);
     }
     double area = vec3_dot(at[0], vec3_cross(at[1], at[2]));
+    if (area == 0)
+        return;
+    Triangle triangle = {.corners = corners};
     for (int i = 0; i < 3; i++)
-        edges[i] = vec3_scale(vec3_cross(at[(i + 1) % 3], at[(i + 2) % 3]), area < 0 ? -1 : 1);
-    ViewRegion region = area == 0 ? (ViewRegion){0} : view_hull(at, 3, width, height);
-    for (int y = region.top; y < region.bottom; y++) {
-        if (y / ROWS_A_TURN % omp_get_num_threads() != omp_get_thread_num())
-            continue;
-        for (int x = region.left; x < region.right; x++) {
-            Vec3 pixel = vec3(x, y, 1);
-            double a = vec3_dot(edges[0], pixel), b = vec3_dot(edges[1], pixel);
-            double c = vec3_dot(edges[2], pixel);
-            if (!is_inside(edges[0], a) || !is_inside(edges[1], b) || !is_inside(edges[2], c) ||
-                (job->pass->is_decal && !is_seen(job->view, receiver, x, y)))
-                continue;
-            float second = b / (a + b + c), third = c / (a + b + c);
-            float *passed = painter->stage->passed + (size_t)painter->waiting * size;
-            for (int k = 0; k < size; k++)
-                passed[k] = corners[0][k] + second * (corners[1][k] - corners[0][k]) +
-                            third * (corners[2][k] - corners[0][k]);
-            painter->targets[painter->waiting++] = image_pixel(job->target, x, y);
-            if (painter->waiting == STAGES_MAX_PIXELS)
-                flush(painter);
-        }
-    }
+        triangle.edges[i] =
+            vec3_scale(vec3_cross(at[(i + 1) % 3], at[(i + 2) % 3]), area < 0 ? -1 : 1);
+    const Focus *focus = job->focus;
+    if (!focus)
+        paint_region(painter, &triangle, view_hull(at, 3, width, height), receiver);
+    else if (job->pass->target)
+        paint_nodes(painter, &triangle, view_hull(at, 3, width, height));
+    else
+        for (int i = 0; i < job->target->width; i++)
+            paint(painter, &triangle, focus->pixels[i].x, focus->pixels[i].y,
+                  image_pixel(job->target, i, 0));
 }
 
 static void draw_records(Painter *painter, const float *passed, int first, int count)
@@ -131,7 +179,7 @@ static size_t draw_job(const Job *job, Precision precision)
 {
     size_t runs = 0;
     float *passed = NULL;
-#pragma omp parallel reduction(+ : runs)
+#pragma omp parallel reduction(+ : runs) if (!job->focus)
     {
         g_autoptr(PixelStage) stage =
             pixel_stage_new(job->frame, job->draw, job->texture, precision);
@@ -154,18 +202,31 @@ static size_t draw_job(const Job *job, Precision precision)
     return runs;
 }
 
-static Image *target_new(const PhoneFrame *frame, PhoneStage stage)
+// With a focus, most of a sky is neither drawn nor read, and clearing it would take most of the
+// time.
+static Image *target_new(const PhoneFrame *frame, PhoneStage stage, const Focus *focus)
 {
-    int width, height;
-    phone_target_size(frame, stage, &width, &height);
-    Image *target = image_new(width, height, 4);
-    for (size_t i = 0; i < 4 * (size_t)width * height; i++)
-        target->samples[i] = frame->phone->passes[stage].target->clear[i % 4];
+    Image *target = g_new(Image, 1);
+    *target = (Image){.channels = 4};
+    phone_target_size(frame, stage, &target->width, &target->height);
+    size_t texels = (size_t)target->width * target->height;
+    target->samples = g_new(float, 4 * texels);
+    const float *clear = frame->phone->passes[stage].target->clear;
+    if (!focus || stage != STAGE_SKY) {
+        for (size_t i = 0; i < texels; i++)
+            memcpy(target->samples + 4 * i, clear, sizeof(float[4]));
+        return target;
+    }
+    for (int top = 0; top < target->height; top += frame->height)
+        for (int left = 0; left < target->width; left += frame->width)
+            for (int i = 0; i < focus->node_count; i++)
+                memcpy(image_pixel(target, left + focus->nodes[i][0], top + focus->nodes[i][1]),
+                       clear, sizeof(float[4]));
     return target;
 }
 
-void phone_draw(const PhoneFrame *frame, Precision precision, const View *view, Image *image,
-                double *overdraw)
+static void draw_frame(const PhoneFrame *frame, Precision precision, const View *view,
+                       const Focus *focus, Image *image, double *overdraw)
 {
     // Each texture is read only by the stages that draw into the next one, or on the frame.
     g_autoptr(Image) read = NULL;
@@ -178,14 +239,29 @@ void phone_draw(const PhoneFrame *frame, Precision precision, const View *view, 
         if (stage == 0 || pass->target != passes[stage - 1].target) {
             g_clear_pointer(&read, image_free);
             read = written;
-            written = pass->target ? target_new(frame, stage) : NULL;
+            written = pass->target ? target_new(frame, stage, focus) : NULL;
         }
         for (; next < frame->draws->len && phone_frame_draw(frame, next)->stage == stage; next++) {
-            Job job = {frame, phone_frame_draw(frame, next), pass, view,
+            Job job = {frame, phone_frame_draw(frame, next), pass, view, focus,
                        read,  written ? written : image};
             double runs = (double)draw_job(&job, precision);
             if (overdraw)
                 overdraw[next] = runs / (written ? PHONE_SCREEN_PIXELS : shown);
         }
     }
+}
+
+void phone_draw(const PhoneFrame *frame, Precision precision, const View *view, Image *image,
+                double *overdraw)
+{
+    draw_frame(frame, precision, view, NULL, image, overdraw);
+}
+
+void phone_draw_points(const PhoneFrame *frame, Precision precision, const View *view,
+                       const Vec3 *points, int count, float *visibility)
+{
+    g_auto(Focus) focus = focus_new(frame, view, points, count);
+    for (int i = 0; i < count; i++)
+        visibility[i] = 1;
+    draw_frame(frame, precision, view, &focus, &(Image){count, 1, 1, visibility}, NULL);
 }

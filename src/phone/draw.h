@@ -13,4 +13,9 @@
 void phone_draw(const PhoneFrame *frame, Precision precision, const View *view, Image *image,
                 double *overdraw);
 
+// What that would leave of a white map, at pixels centred on these points of its receiver. It draws
+// only the nodes that they depend on, on the calling thread. The frame must have shadows.
+void phone_draw_points(const PhoneFrame *frame, Precision precision, const View *view,
+                       const Vec3 *points, int count, float *visibility);
+
 #define PHONE_SCREEN_PIXELS (1920.0 * 1080.0)

@@ -1,16 +1,11 @@
 #include "phone/frame.h"
 
-#include "formula/machine.h"
 #include "runtime/blobs.h"
 
 // FAINTEST in fits/runtime/phone_rays.formula.
 #define FAINTEST 0.0005
 // The most texels of a sky: a GPU's limit of 16384 a side, and 1 GB in the CPU reference.
 enum { LONGEST_SKY = 16384, LARGEST_SKY = 1 << 26 };
-
-typedef struct {
-    float width, height, rays, bands, corners;
-} Room;
 
 // What the game would pass to the generated code.
 typedef struct {
@@ -84,9 +79,8 @@ static void cull(const View *view, const GArray *pairs, PhoneFrame *frame, Input
 
 static bool call(const Phone *phone, const char *name, const Argument *arguments, GError **error)
 {
-    g_autoptr(Machine) machine =
-        machine_new(library_routine(phone->library, name), PRECISION_FLOAT);
-    return machine_run(machine, arguments, 1, error);
+    return machine_pool_run(phone->machines, library_routine(phone->library, name), PRECISION_FLOAT,
+                            arguments, 1, error);
 }
 
 static Argument one(void *value)
@@ -138,17 +132,17 @@ static bool check_size(const PhoneFrame *frame, GError **error)
                       frame->width, frame->height, (int)frame->settings.rays, width, height);
 }
 
-static bool holds(Room room, Room needed)
+static bool holds(PhoneRoom room, PhoneRoom needed)
 {
     return needed.width <= room.width && needed.height <= room.height && needed.rays <= room.rays &&
            needed.bands <= room.bands && needed.corners <= room.corners;
 }
 
-// As a game's first frame does, this starts with no room, and takes what is asked for.
-static bool add_shadows(PhoneFrame *frame, Inputs *in, GError **error)
+// As a game does, this starts with the room that it has, and takes what is asked for.
+static bool add_shadows(PhoneFrame *frame, Inputs *in, PhoneRoom needed, GError **error)
 {
     const char *name = "phone_frame";
-    Room room = {0}, needed = {0};
+    PhoneRoom room;
     Argument patches, rays, vertices, draws;
     do {
         room = needed;
@@ -173,8 +167,8 @@ static bool add_shadows(PhoneFrame *frame, Inputs *in, GError **error)
                                       one(&needed)};
         if (!call(frame->phone, name, arguments, error))
             return false;
-        frame->width = (int)needed.width;
-        frame->height = (int)needed.height;
+        frame->width = (int)fmaxf(needed.width, room.width);
+        frame->height = (int)fmaxf(needed.height, room.height);
         frame->bands = (int)needed.bands;
         if (!check_size(frame, error))
             return false;
@@ -257,7 +251,7 @@ PhoneFrame *phone_frame_new(const Phone *phone, const PhoneOptions *options, con
     if (!call(phone, "phone_defaults", arguments, error))
         return NULL;
     cull(view, blobs->pairs, frame, &inputs);
-    if ((!options->no_shadows && !add_shadows(frame, &inputs, error)) ||
+    if ((!options->no_shadows && !add_shadows(frame, &inputs, options->room, error)) ||
         (options->lights && !add_lights(frame, &inputs, options->cutoff, error)))
         return NULL;
     fill_uniforms(frame, options, &scene->camera);

@@ -9,6 +9,11 @@ typedef struct {
     float cell, nodes, rays, band, max_distance;
 } PhoneSettings;
 
+// As phone_room there.
+typedef struct {
+    float width, height, rays, bands, corners;
+} PhoneRoom;
+
 // What a game would choose, beyond those. All 0 gives plain shadows.
 typedef struct {
     PhoneSettings settings;
@@ -17,6 +22,7 @@ typedef struct {
     bool gamma, fog;
     Vec3 colour;        // the shadows' tint, or with `fog`, the fog's
     float fog_terms[4]; // the shaders' `fog`
+    PhoneRoom room; // what it has from earlier frames; with too little, the CPU's work is repeated
 } PhoneOptions;
 
 typedef struct {

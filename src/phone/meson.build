@@ -16,6 +16,8 @@ sources += files(
   'cost.c',
   'draw.c',
   'emit.c',
+  'entrant.c',
+  'focus.c',
   'frame.c',
   'gl.c',
   'library.c',

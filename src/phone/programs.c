@@ -145,6 +145,7 @@ Phone *phone_new(const Family *family)
     Phone *phone = g_new0(Phone, 1);
     phone->family = *family;
     phone->library = phone_library_new(&phone->family);
+    phone->machines = machine_pool_new();
     for (PhoneStage stage = 0; stage < STAGE_COUNT; stage++)
         describe_pass(phone, stage);
 
@@ -167,6 +168,7 @@ void phone_free(Phone *phone)
     for (PhoneStage stage = 0; stage < STAGE_COUNT; stage++)
         g_free((Field *)phone->records[stage].fields);
     g_free(phone->programs);
+    machine_pool_free(phone->machines);
     library_free(phone->library);
     g_free(phone);
 }

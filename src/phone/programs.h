@@ -2,6 +2,7 @@
 // and its CPU reference is run. docs/phone.md explains the frame.
 #pragma once
 
+#include "formula/pool.h"
 #include "phone/library.h"
 #include "runtime/pass.h"
 
@@ -77,10 +78,11 @@ extern const PhoneSwitch phone_switches[SWITCH_COUNT];
 // With fog, the layer and the bands blend on the frame by this.
 extern const Blend phone_fog_blend;
 
-// It is read-only once made, so threads can share it.
+// Threads can share it.
 typedef struct {
     Family family;
     Library *library;
+    MachinePool *machines; // for its routines
     Pass passes[STAGE_COUNT];
     PhoneProgram *programs; // by stage
     int program_count, slot_count, glow_slot_count;

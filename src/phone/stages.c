@@ -28,10 +28,11 @@ static void *constant_for(Constants *constants, const Variable *parameter)
 }
 
 // No shader has a buffer, so no index can be out of range.
-static void run(Machine *machine, const Argument *arguments, size_t calls)
+static void run(const PhoneFrame *frame, const Routine *routine, Precision precision,
+                const Argument *arguments, size_t calls)
 {
     g_autoptr(GError) error = NULL;
-    if (!machine_run(machine, arguments, calls, &error))
+    if (!machine_pool_run(frame->phone->machines, routine, precision, arguments, calls, &error))
         g_error("%s", error->message);
 }
 
@@ -57,30 +58,31 @@ float *stages_run_vertices(const PhoneFrame *frame, const PhoneDraw *draw, const
     const Pass *pass = &frame->phone->passes[draw->stage];
     const Routine *routine = draw->program->vertex;
     int size = pass->instance->size, corners = MAX(4 * pass->quads, 1);
-    float *records = (float *)draw->records + (size_t)first * size, quad, u, v;
+    const float *records = draw->records + (size_t)first * size;
     g_autofree float *projected = pass->quads ? NULL : project(frame, view, records, size, count);
+
+    // Each call gets its record, then its quad, u and v, so that all of them run in step.
+    size_t calls = (size_t)corners * count, stride = size + 3;
+    g_autofree float *inputs = g_new(float, calls *stride);
+    for (size_t i = 0; i < calls; i++) {
+        size_t corner = i % corners;
+        const float place[] = {(float)(corner >> 2), corner & 2 ? 1 : -1, corner & 1 ? 1 : -1};
+        memcpy(inputs + i * stride, records + i / corners * size, size * sizeof(float));
+        memcpy(inputs + i * stride + size, place, sizeof place);
+    }
     Constants constants = constants_of(frame, draw);
-    Argument arguments[MOST_PARAMETERS] = {{records, size, 0}};
+    Argument arguments[MOST_PARAMETERS] = {{inputs, stride, 0}};
     for (int i = 1; i < routine->parameter_count; i++) {
         const char *name = routine->variables[i].name;
-        float *corner = g_str_equal(name, "quad") ? &quad : g_str_equal(name, "u") ? &u : &v;
+        int part = g_str_equal(name, "quad") ? 0 : g_str_equal(name, "u") ? 1 : 2;
         void *constant = constant_for(&constants, &routine->variables[i]);
-        arguments[i] = g_str_equal(name, "projected")
-                           ? (Argument){projected, 4, 0}
-                           : (Argument){constant ? constant : corner, 0, 0};
+        arguments[i] = g_str_equal(name, "projected") ? (Argument){projected, 4, 0}
+                       : constant                     ? (Argument){constant, 0, 0}
+                                                      : (Argument){inputs + size + part, stride, 0};
     }
-
-    size_t passed_size = routine->result->size;
-    float *passed = g_new(float, passed_size *corners *count);
-    g_autoptr(Machine) machine = machine_new(routine, PRECISION_FLOAT);
-    for (int corner = 0; corner < corners; corner++) {
-        quad = (float)(corner >> 2);
-        u = corner & 2 ? 1 : -1;
-        v = corner & 1 ? 1 : -1;
-        arguments[routine->parameter_count] =
-            (Argument){passed + corner * passed_size, corners * passed_size, 0};
-        run(machine, arguments, count);
-    }
+    float *passed = g_new(float, calls * routine->result->size);
+    arguments[routine->parameter_count] = (Argument){passed, routine->result->size, 0};
+    run(frame, routine, PRECISION_FLOAT, arguments, calls);
     return passed;
 }
 
@@ -92,7 +94,6 @@ PixelStage *pixel_stage_new(const PhoneFrame *frame, const PhoneDraw *draw, cons
     stage->draw = draw;
     stage->texture = texture;
     stage->precision = precision;
-    stage->machine = machine_new(draw->program->pixel, precision);
     stage->size = draw->program->vertex->result->size;
     stage->passed = g_new0(float, (size_t)stage->size *STAGES_MAX_PIXELS);
     return stage;
@@ -100,7 +101,6 @@ PixelStage *pixel_stage_new(const PhoneFrame *frame, const PhoneDraw *draw, cons
 
 void pixel_stage_free(PixelStage *stage)
 {
-    machine_free(stage->machine);
     g_free(stage->passed);
     g_free(stage);
 }
@@ -157,5 +157,5 @@ void pixel_stage_run(PixelStage *stage, int count)
         }
     }
     arguments[routine->parameter_count] = (Argument){stage->colours, 4, 0};
-    run(stage->machine, arguments, count);
+    run(stage->frame, routine, stage->precision, arguments, count);
 }

@@ -2,7 +2,6 @@
 // entry points fill them.
 #pragma once
 
-#include "formula/machine.h"
 #include "image/image.h"
 #include "phone/frame.h"
 
@@ -19,7 +18,6 @@ typedef struct {
     const PhoneDraw *draw;
     const Image *texture; // what the pass reads, or NULL
     Precision precision;
-    Machine *machine;
     int size;      // the floats that are passed for one pixel
     float *passed; // room for STAGES_MAX_PIXELS times that
     float texels[PHONE_MAX_TAPS][STAGES_MAX_PIXELS][4];

@@ -8,6 +8,7 @@
 #include "scene/scene.h"
 
 enum { VIEW_CAMERA = -1, VIEW_MAX_CORNERS = 32 };
+enum { VIEW_MAP_SIDE = 512 }; // the pixels along a map's longer side, by default
 
 typedef struct ViewPixel ViewPixel;
 

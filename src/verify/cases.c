@@ -1,7 +1,10 @@
 #include "verify/cases.h"
 
+#include "scene/view.h"
+
 enum { SIDE_X, SIDE_Y, SIDE_Z, LEAN, HINGE, GAP };
 enum { ANCHOR_X = CASE_CASTER_GENES, ANCHOR_Y, ANCHOR_Z, SLIDE, HEADING, DISTANCE };
+enum { FLOOR_HEADING = DISTANCE + 1, FLOOR_PIXEL };
 
 #define LEAST_GAP 0.001
 #define MOST_GAP 2.0
@@ -121,6 +124,26 @@ Vec3 case_point(const Caster *caster, const Genes *genes)
     double heading = towards_wholes(gene[HEADING], 4, 0.2) * M_PI / 2;
     return vec3_along(vec3(slid.x, 0, slid.z), vec3(cos(heading), 0, sin(heading)),
                       geometric(gene[DISTANCE], CASE_CLEARANCE / 2, FURTHEST));
+}
+
+// One gene counts through all the pixels, so any change to it tries a new place among the nodes.
+Frame case_floor(Vec3 point, double side, const Genes *genes)
+{
+    const int last = VIEW_MAP_SIDE * VIEW_MAP_SIDE - 1;
+    div_t pixel = div((int)((double)genes->at[FLOOR_PIXEL] * last), VIEW_MAP_SIDE);
+    double heading = towards_wholes(genes->at[FLOOR_HEADING], 2, 0.005) * M_PI / 4;
+    Frame floor = frame_new(point, quat_about(vec3(0, 1, 0), heading));
+    Vec3 middle = {0.5 - (pixel.rem + 0.5) / VIEW_MAP_SIDE, 0,
+                   0.5 - (pixel.quot + 0.5) / VIEW_MAP_SIDE};
+    floor.origin = frame_to_world(&floor, vec3_scale(middle, side));
+    return floor;
+}
+
+Frame case_any_floor(double side, Random random)
+{
+    Random own = random_stream(random_bits(&random), 0);
+    Genes genes = genes_random(&own);
+    return case_floor(vec3(0, 0, 0), side, &genes);
 }
 
 bool case_barely_leans(const Caster *caster)

@@ -1,5 +1,6 @@
 #include "verify/hunt.h"
 
+#include "scene/view.h"
 #include "scene/write.h"
 #include "verify/cases.h"
 #include "verify/search.h"
@@ -32,7 +33,8 @@ static bool judge_family(const void *data, const Brood *brood, float *sizes, GEr
         if (!case_is_clear(&caster, point) || !is_wanted(hunt, &caster))
             continue;
         cases[trial_size(trial)] = i;
-        trial_add_caster(trial, caster);
+        trial_add_caster(trial, caster,
+                         case_floor(point, hunt->entrant.floor_side, &brood->genes[i]));
         trial_add_point(trial, point);
     }
     g_autofree float *errors =
@@ -52,7 +54,8 @@ static bool count_misses(const Hunt *hunt, int casters, uint64_t seed, float *ra
         Caster caster = case_caster(hunt->row, &genes);
         if (!is_wanted(hunt, &caster))
             continue;
-        trial_add_caster(trial, caster);
+        trial_add_caster(trial, caster,
+                         case_floor(vec3(0, 0, 0), hunt->entrant.floor_side, &genes));
         for (int k = 0; k < POINTS; k++) {
             Vec3 point = draw_point_near(&caster, CASE_CLEARANCE, 0.5, &random);
             if (case_is_clear(&caster, point))
@@ -75,9 +78,11 @@ bool hunt_run(const Hunt *hunt, int starts, uint64_t seed, Quarry *quarry, GErro
     const Genes *genes = &g_array_index(peaks, Peak, 0).genes;
     quarry->caster = case_caster(hunt->row, genes);
     quarry->point = case_point(&quarry->caster, genes);
+    quarry->floor_side = hunt->entrant.floor_side;
+    quarry->floor = case_floor(quarry->point, quarry->floor_side, genes);
 
     g_autoptr(Trial) trial = trial_new();
-    trial_add_caster(trial, quarry->caster);
+    trial_add_caster(trial, quarry->caster, quarry->floor);
     trial_add_point(trial, quarry->point);
     g_autofree float *errors = trial_errors(trial, &hunt->entrant, SEARCH_NOISE, seed, error);
     quarry->error = errors ? errors[0] : NAN;
@@ -89,11 +94,29 @@ char *hunt_describe(const Quarry *quarry)
     const Caster *caster = &quarry->caster;
     Bearing bearing = stance_bearing(caster->shape, &caster->frame, FLOOR_PLANE);
     Vec3 e = caster->shape.extent, local = frame_to_local(&caster->frame, quarry->point);
-    return g_strdup_printf(
+    GString *words = g_string_new(NULL);
+    g_string_printf(
+        words,
         "too %s; extent %.3f %.3f %.3f, %.2f degrees from %s, heights %.4f to %.4f, %.4f from it",
         quarry->error > 0 ? "dark" : "light", e.x, e.y, e.z, bearing.tilt * 180 / M_PI,
         pose_names[bearing.nearest], bearing.bottom, bearing.top,
         shape_distance(caster->shape, local));
+    if (quarry->floor_side > 0) {
+        Vec3 place =
+            vec3_scale(frame_to_local(&quarry->floor, quarry->point), 1 / quarry->floor_side);
+        g_string_append_printf(words, ", pixel %d %d", (int)((place.x + 0.5) * VIEW_MAP_SIDE),
+                               (int)((place.z + 0.5) * VIEW_MAP_SIDE));
+    }
+    return g_string_free(words, FALSE);
+}
+
+// With the point at the origin.
+static void write_pose(cJSON *object, const Frame *frame, Vec3 point)
+{
+    scene_write_vec3(object, "position", vec3_sub(frame->origin, point));
+    Quat q = frame_rotation(frame);
+    cJSON_AddItemToObject(object, "rotation",
+                          cJSON_CreateDoubleArray((double[]){q.x, q.y, q.z, q.w}, 4));
 }
 
 char *hunt_scene(const Quarry *quarry)
@@ -103,15 +126,15 @@ char *hunt_scene(const Quarry *quarry)
     cJSON *caster = cJSON_CreateObject(), *floor = cJSON_CreateObject();
     cJSON_AddItemToArray(cJSON_AddArrayToObject(root, "casters"), caster);
     scene_write_shape(caster, quarry->caster.shape);
-    scene_write_vec3(caster, "position", vec3_sub(quarry->caster.frame.origin, quarry->point));
-    Quat q = frame_rotation(&quarry->caster.frame);
-    cJSON_AddItemToObject(caster, "rotation",
-                          cJSON_CreateDoubleArray((double[]){q.x, q.y, q.z, q.w}, 4));
+    write_pose(caster, &quarry->caster.frame, quarry->point);
 
     double side = 2 * case_close_up(&quarry->caster, quarry->point);
     cJSON_AddItemToArray(cJSON_AddArrayToObject(root, "receivers"), floor);
     cJSON_AddStringToObject(floor, "name", "floor");
-    cJSON_AddItemToObject(floor, "size", cJSON_CreateDoubleArray((double[]){side, side}, 2));
+    double size = quarry->floor_side > 0 ? quarry->floor_side : side;
+    cJSON_AddItemToObject(floor, "size", cJSON_CreateDoubleArray((double[]){size, size}, 2));
+    if (quarry->floor_side > 0)
+        write_pose(floor, &quarry->floor, quarry->point);
 
     Vec3 away = vec3_sub(quarry->point, quarry->caster.frame.origin);
     double heading = atan2(away.z, away.x);

@@ -9,9 +9,11 @@
 
 typedef struct {
     Caster caster;
-    Vec3 point;      // on the floor
-    float error;     // the family's value there, minus the truth
-    float miss_rate; // the share of misses among random cases, at up to half a radius aside
+    Vec3 point;        // on the floor
+    Frame floor;       // the entrant's, if it has one
+    double floor_side; // or else 0
+    float error;       // the family's value there, minus the truth
+    float miss_rate;   // the share of misses among random cases, at up to half a radius aside
 } Quarry;
 
 typedef struct {
@@ -26,6 +28,7 @@ bool hunt_run(const Hunt *hunt, int starts, uint64_t seed, Quarry *quarry, GErro
 // The case in words. The caller frees them.
 char *hunt_describe(const Quarry *quarry);
 
-// The case as a scene file. The point is at the origin, which is the middle of the receiver "floor"
-// and of the camera's view. The caller frees the text.
+// The case as a scene file. The point is at the origin, which is the middle of the camera's view.
+// The receiver "floor" is the entrant's, or else a small one round the point. The caller frees the
+// text.
 char *hunt_scene(const Quarry *quarry);

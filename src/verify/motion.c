@@ -1,6 +1,6 @@
 #include "verify/motion.h"
 
-#include "verify/draw.h"
+#include "verify/cases.h"
 
 enum { POINTS = 48 };
 
@@ -66,7 +66,7 @@ static bool is_clear(const Trial *trial, int before, int after)
 }
 
 // A trial of each step that may matter, as two points: before it and after it.
-static Trial *find_jumps(const Trial *whole, const float *errors, GArray *steps)
+static Trial *find_jumps(const Trial *whole, Frame floor, const float *errors, GArray *steps)
 {
     Trial *jumps = trial_new();
     int count = trial_size(whole);
@@ -81,9 +81,9 @@ static Trial *find_jumps(const Trial *whole, const float *errors, GArray *steps)
             draw_covers(trial_caster(whole, after), point))
             continue;
         *largest = fmaxf(*largest, change);
-        trial_add_caster(jumps, *trial_caster(whole, before));
+        trial_add_caster(jumps, *trial_caster(whole, before), floor);
         trial_add_point(jumps, point);
-        trial_add_caster(jumps, *trial_caster(whole, after));
+        trial_add_caster(jumps, *trial_caster(whole, after), floor);
         trial_add_point(jumps, point);
         g_array_append_val(steps, step);
     }
@@ -97,9 +97,10 @@ static bool measure_path(const Entrant *entrant, const Path *path, Random *rando
     Vec3 points[POINTS];
     for (int i = 0; i < POINTS; i++)
         points[i] = draw_point(NULL, &near, DRAW_TYPICAL, random);
+    Frame floor = case_any_floor(entrant->floor_side, *random);
     g_autoptr(Trial) whole = trial_new();
     for (int step = 0; step <= path->steps; step++) {
-        trial_add_caster(whole, caster_at(path, step));
+        trial_add_caster(whole, caster_at(path, step), floor);
         for (int i = 0; i < POINTS; i++)
             trial_add_point(whole, points[i]);
     }
@@ -107,7 +108,7 @@ static bool measure_path(const Entrant *entrant, const Path *path, Random *rando
     if (!quick)
         return false;
     g_autoptr(GArray) steps = g_array_new(FALSE, FALSE, sizeof(int));
-    g_autoptr(Trial) jumps = find_jumps(whole, quick, steps);
+    g_autoptr(Trial) jumps = find_jumps(whole, floor, quick, steps);
     g_autofree float *fine = trial_errors(jumps, entrant, FINE_NOISE, random_bits(random), error);
     for (int i = 0; fine && i < trial_size(jumps); i += 2) {
         const Caster *caster = trial_caster(jumps, i + 1);

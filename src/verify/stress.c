@@ -1,6 +1,7 @@
 #include "verify/stress.h"
 
 #include "verify/awkward.h"
+#include "verify/cases.h"
 #include "verify/truth.h"
 
 static bool measure_tails(const Model *model, Precision precision, uint64_t seed, Finding *finding,
@@ -72,7 +73,7 @@ static bool measure_prop(const Entrant *entrant, const Prop *prop, uint64_t seed
     for (size_t turn = 0; turn < turn_count; turn++) {
         for (size_t gap = plate; gap < G_N_ELEMENTS(gaps); gap++) {
             Caster caster = draw_caster_at(shape, turns[turn], gaps[gap]);
-            trial_add_caster(trial, caster);
+            trial_add_caster(trial, caster, case_any_floor(entrant->floor_side, random));
             for (int i = 0; i < POINTS; i++)
                 trial_add_point(trial,
                                 draw_point(&caster, &scorecard_range, DRAW_EXTREMES, &random));
@@ -101,7 +102,7 @@ bool stress_shape(const Entrant *entrant, ShapeKind shape, int casters, uint64_t
 {
     for (int i = 0; i < ROW_COUNT; i++) {
         const Model *model = entrant->family->models[i];
-        if (!model || rows[i].shape != shape)
+        if (!model || rows[i].shape != shape || entrant->draw)
             continue;
         count_invalid(model, seed, stress);
         if (!measure_tails(model, entrant->precision, seed, &stress->tails, error))

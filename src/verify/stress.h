@@ -22,6 +22,7 @@ typedef struct {
 Stress stress_new(void); // with no findings
 
 // Adds one seed's findings to those in `stress`. Needs all the models that the family uses for
-// `shape`. `casters` is how many topple and sink, which takes most of the time.
+// `shape`. `casters` is how many topple and sink, which takes most of the time. Tails and invalid
+// values are of models alone, so an entrant that draws gets neither.
 bool stress_shape(const Entrant *entrant, ShapeKind shape, int casters, uint64_t seed,
                   Stress *stress, GError **error);

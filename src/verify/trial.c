@@ -4,26 +4,29 @@
 #include "trace/trace.h"
 
 struct Trial {
-    GArray *casters, *points;
+    GArray *casters, *floors, *points;
 };
 
 Trial *trial_new(void)
 {
     Trial *trial = g_new(Trial, 1);
-    *trial = (Trial){g_array_new(FALSE, FALSE, sizeof(Caster)),
-                     g_array_new(FALSE, FALSE, sizeof(TracePoint))};
+    *trial =
+        (Trial){g_array_new(FALSE, FALSE, sizeof(Caster)), g_array_new(FALSE, FALSE, sizeof(Frame)),
+                g_array_new(FALSE, FALSE, sizeof(TracePoint))};
     return trial;
 }
 
 void trial_free(Trial *trial)
 {
     g_array_unref(trial->casters);
+    g_array_unref(trial->floors);
     g_array_unref(trial->points);
     g_free(trial);
 }
 
-void trial_add_caster(Trial *trial, Caster caster)
+void trial_add_caster(Trial *trial, Caster caster, Frame floor)
 {
+    g_array_append_val(trial->floors, floor);
     g_array_append_val(trial->casters, caster);
 }
 
@@ -49,6 +52,16 @@ const Caster *trial_caster(const Trial *trial, int index)
                           g_array_index(trial->points, TracePoint, index).caster);
 }
 
+Frame trial_floor(const Trial *trial, int index, double side)
+{
+    const TracePoint *point = &g_array_index(trial->points, TracePoint, index);
+    Frame floor = g_array_index(trial->floors, Frame, point->caster);
+    Vec3 local = frame_to_local(&floor, point->position);
+    floor.origin =
+        frame_to_world(&floor, vec3(side * round(local.x / side), 0, side * round(local.z / side)));
+    return floor;
+}
+
 float *trial_errors(const Trial *trial, const Entrant *entrant, double noise, uint64_t seed,
                     GError **error)
 {
@@ -58,8 +71,9 @@ float *trial_errors(const Trial *trial, const Entrant *entrant, double noise, ui
     size_t count = trial->points->len;
     g_autofree float *errors = g_new(float, count + 1);
     g_autofree float *truth = g_new(float, count + 1);
-    if (!occlusion_at_points(entrant->family, entrant->precision, &scene, points, count, errors,
-                             error))
+    if (entrant->draw ? !entrant->draw(entrant, trial, errors, error)
+                      : !occlusion_at_points(entrant->family, entrant->precision, &scene, points,
+                                             count, errors, error))
         return NULL;
     g_autoptr(Tracer) tracer = tracer_new(&scene, error);
     if (!tracer)

@@ -11,8 +11,8 @@ static Stress stress_of(const ModelSet *set, const char *name, ShapeKind shape, 
     Stress stress = stress_new();
     assert_true(family_find(set, name, &family, NULL));
     for (int seed = 0; seed < seeds; seed++)
-        assert_true(
-            stress_shape(&(Entrant){&family, PRECISION_HALF}, shape, 3, seed, &stress, NULL));
+        assert_true(stress_shape(&(Entrant){&family, .precision = PRECISION_HALF}, shape, 3, seed,
+                                 &stress, NULL));
     return stress;
 }
 
@@ -74,13 +74,14 @@ TEST(long_thin_and_flat_props_are_right_at_contact)
     g_autoptr(Trial) trial = trial_new();
     for (size_t i = 0; i < G_N_ELEMENTS(props); i++) {
         Frame frame = frame_new(props[i].centre, props[i].rotation);
-        trial_add_caster(trial, (Caster){.shape = props[i].shape, .frame = frame});
+        trial_add_caster(trial, (Caster){.shape = props[i].shape, .frame = frame},
+                         frame_at(vec3(0, 0, 0)));
         for (int k = 0; k < 3; k++)
             trial_add_point(trial, props[i].points[k]);
     }
     for (Precision precision = 0; precision < PRECISION_COUNT; precision++) {
         g_autofree float *errors =
-            trial_errors(trial, &(Entrant){&family, precision}, 0.001, 0, NULL);
+            trial_errors(trial, &(Entrant){&family, .precision = precision}, 0.001, 0, NULL);
         for (int i = 0; i < trial_size(trial); i++)
             if (!(fabsf(errors[i]) <= 0.1))
                 fail_msg("prop %d, point %d, %s: off by %g", i / 3, i % 3,
