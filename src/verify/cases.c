@@ -112,6 +112,30 @@ static Vec3 anchor_of(const Caster *caster, const float *gene)
     return frame_to_world(&caster->frame, vec3_mul(half, place));
 }
 
+static double distance_to(const Caster *caster, Vec3 point)
+{
+    return shape_distance(caster->shape, frame_to_local(&caster->frame, point));
+}
+
+bool case_is_clear(const Caster *caster, Vec3 point)
+{
+    return distance_to(caster, point) >= CASE_CLEARANCE;
+}
+
+// The first place along `way` that is clear. A seam that hugs the caster is too thin to be met by
+// chance, and gives a climber no slope to follow.
+static Vec3 cleared(const Caster *caster, Vec3 point, Vec3 way)
+{
+    if (case_is_clear(caster, point))
+        return point;
+    double near = 0, far = 2.5;
+    while (far - near > 0.01 * CASE_CLEARANCE) {
+        double middle = (near + far) / 2;
+        *(case_is_clear(caster, vec3_along(point, way, middle)) ? &far : &near) = middle;
+    }
+    return vec3_along(point, way, far);
+}
+
 // The anchor slides part of the way to where the caster meets the floor, or comes nearest to it.
 // The point is then some way from under it.
 Vec3 case_point(const Caster *caster, const Genes *genes)
@@ -122,8 +146,9 @@ Vec3 case_point(const Caster *caster, const Genes *genes)
     double to_floor = fabs(anchor.y) < fabs(way.y) ? -anchor.y / way.y : 1;
     Vec3 slid = vec3_along(anchor, way, to_floor * towards_ends(gene[SLIDE], 0.005));
     double heading = towards_wholes(gene[HEADING], 4, 0.2) * M_PI / 2;
-    return vec3_along(vec3(slid.x, 0, slid.z), vec3(cos(heading), 0, sin(heading)),
-                      geometric(gene[DISTANCE], CASE_CLEARANCE / 2, FURTHEST));
+    Vec3 aside = {cos(heading), 0, sin(heading)};
+    double distance = geometric(gene[DISTANCE], CASE_CLEARANCE / 2, FURTHEST);
+    return cleared(caster, vec3_along(vec3(slid.x, 0, slid.z), aside, distance), aside);
 }
 
 // One gene counts through all the pixels, so any change to it tries a new place among the nodes.
@@ -152,16 +177,6 @@ bool case_barely_leans(const Caster *caster)
     Vec3 up = vec3_abs(frame_direction_to_local(&caster->frame, vec3(0, 1, 0)));
     double cosine = traits->round ? fmax(up.y, hypot(up.x, up.z)) : vec3_largest(up);
     return !traits->isotropic && cosine < 1 - 1e-12 && cosine > cos(CASE_LEAN * M_PI / 180);
-}
-
-static double distance_to(const Caster *caster, Vec3 point)
-{
-    return shape_distance(caster->shape, frame_to_local(&caster->frame, point));
-}
-
-bool case_is_clear(const Caster *caster, Vec3 point)
-{
-    return distance_to(caster, point) >= CASE_CLEARANCE;
 }
 
 double case_close_up(const Caster *caster, Vec3 point)
