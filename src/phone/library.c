@@ -112,8 +112,8 @@ static const char band_text[] =
     "        colour, depth, fog), corner.window, %2$s_values(corner.values)); }\n"
     "export half vec4 phone_band_%1$s_pixel(phone_band_%1$s_passed passed, vec4 colour,\n"
     "    bool is_foggy, bool is_tinted, vec4 texel) {\n"
-    "    float shadow = band_shadow(%2$s_pixel(passed.values), passed.window, texel.w, colour);\n"
-    "    return inked(shadow, passed.spot.haze, colour, is_foggy, is_tinted, colour.w); }\n";
+    "    return band_ink(%2$s_pixel(passed.values), passed.window, texel.w, passed.spot.haze,\n"
+    "        colour, is_foggy, is_tinted); }\n";
 
 // Likewise for a glow program: its name, the type of its values, and its occlusion.
 static const char glow_text[] =

@@ -192,6 +192,15 @@ TEST(strength_scales_a_shadow_and_range_ends_it)
     assert_near(*image_pixel(image, 16, 28), 1, 0);
 }
 
+TEST(a_faint_caster_is_as_faint_at_its_contact)
+{
+    g_autoptr(Scene) scene = scene_from("{'casters': [{'shape': 'sphere', 'radius': 0.5,"
+                                        " 'position': [0, 0.52, 0], 'strength': 0.4}], " FLOOR "}");
+    g_autoptr(View) view = view_new(scene, 0, 33, 33);
+    g_autoptr(Image) image = shaded(view, usual, PRECISION_HALF);
+    assert_near(*image_pixel(image, 16, 16), 1 - 0.4 * 0.25 / (0.52 * 0.52), 0.03);
+}
+
 static double largest_difference(const Image *a, const Image *b)
 {
     double most = 0;
@@ -317,6 +326,7 @@ int main(void)
         cmocka_unit_test(error_hardly_changes_from_frame_to_frame),
         cmocka_unit_test(a_distance_limits_the_shadows_and_their_cost),
         cmocka_unit_test(strength_scales_a_shadow_and_range_ends_it),
+        cmocka_unit_test(a_faint_caster_is_as_faint_at_its_contact),
         cmocka_unit_test(receivers_in_one_plane_darken_once),
         cmocka_unit_test(lights_add),
         cmocka_unit_test(a_gamma_frame_decodes_to_the_linear_one),
