@@ -20,8 +20,10 @@ typedef struct {
     int not_finite;
 } Run;
 
-static void print_finding(ShapeKind shape, const char *what, const Finding *finding)
+static void print_finding(Run *run, ShapeKind shape, const char *what, const Finding *finding)
 {
+    // A frame has no trial of invalid values, so any that another trial meets must count.
+    run->not_finite += run->entrant.draw && isinf(finding->value);
     if (!isnan(finding->value))
         printf("| %-9s | %-12s | %8.4f | %s |\n", shape_names[shape], what, finding->value,
                finding->where);
@@ -45,19 +47,19 @@ static bool run_trials(Run *run, ShapeKind shape, GError **error)
                           &cause))
             return fail_input(error, "%s\n(--search-only needs only the models that there are)",
                               cause->message);
-    print_finding(shape, "tails", &stress.tails);
-    print_finding(shape, "props", &stress.props);
-    print_finding(shape, "topple", &stress.topple.anywhere);
-    print_finding(shape, "topple-clear", &stress.topple.clear);
-    print_finding(shape, "sink", &stress.sink.anywhere);
-    print_finding(shape, "sink-clear", &stress.sink.clear);
+    print_finding(run, shape, "tails", &stress.tails);
+    print_finding(run, shape, "props", &stress.props);
+    print_finding(run, shape, "topple", &stress.topple.anywhere);
+    print_finding(run, shape, "topple-clear", &stress.topple.clear);
+    print_finding(run, shape, "sink", &stress.sink.anywhere);
+    print_finding(run, shape, "sink-clear", &stress.sink.clear);
     if (!run->entrant.draw)
-        print_finding(shape, "invalid", &stress.invalid);
+        print_finding(run, shape, "invalid", &stress.invalid);
     run->not_finite += stress.not_finite;
     return true;
 }
 
-static bool run_search(const Run *run, const Row *row, bool barely_leaning, GError **error)
+static bool run_search(Run *run, const Row *row, bool barely_leaning, GError **error)
 {
     Hunt hunt = {run->entrant, row, barely_leaning};
     Finding worst = {NAN, ""}, misses = {NAN, ""};
@@ -74,9 +76,9 @@ static bool run_search(const Run *run, const Row *row, bool barely_leaning, GErr
         g_free(scene);
         scene = hunt_scene(&quarry);
     }
-    print_finding(row->shape, barely_leaning ? "snap" : "search", &worst);
+    print_finding(run, row->shape, barely_leaning ? "snap" : "search", &worst);
     if (!barely_leaning)
-        print_finding(row->shape, "misses", &misses);
+        print_finding(run, row->shape, "misses", &misses);
     g_autofree char *name = g_strconcat(row->name, barely_leaning ? "-snap.json" : ".json", NULL);
     g_autofree char *path = run->folder ? g_build_filename(run->folder, name, NULL) : NULL;
     return !path || file_write_text(path, scene, error);

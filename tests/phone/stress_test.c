@@ -106,6 +106,19 @@ TEST(the_frame_adds_little_to_its_models_where_it_once_failed)
     }
 }
 
+// What shows of each is far smaller than a cell, and its model far from it would overflow a half.
+TEST(a_caster_that_is_all_but_buried_casts_next_to_nothing)
+{
+    g_autoptr(Scene) scene = scene_from(
+        "{'casters': [{'shape': 'cone', 'radius': 0.25, 'height': 1, 'position': [-1, -0.497, 0]},"
+        " {'shape': 'cone', 'radius': 0.5, 'height': 0.02, 'position': [1, -0.0099, 0]},"
+        " {'shape': 'box', 'size': [0.003, 1, 0.003], 'position': [0, -0.497, 1]}], " FLOOR "}");
+    g_autoptr(View) view = view_new(scene, 0, 96, 96);
+    g_autoptr(Image) image = shaded(view, (PhoneOptions){0}, PRECISION_HALF);
+    for (int i = 0; i < 96 * 96; i++)
+        assert_between(*image_pixel(image, i % 96, i / 96), 0.99, 1);
+}
+
 TEST(its_settings_need_the_preset_and_a_sane_cell)
 {
     g_auto(Run) alone = run_shell("aofit stress --cell 0.2");
@@ -122,6 +135,7 @@ int main(void)
         cmocka_unit_test(points_are_drawn_as_their_pixels_are),
         cmocka_unit_test(a_written_scene_reproduces_the_worst_case),
         cmocka_unit_test(the_frame_adds_little_to_its_models_where_it_once_failed),
+        cmocka_unit_test(a_caster_that_is_all_but_buried_casts_next_to_nothing),
         cmocka_unit_test(its_settings_need_the_preset_and_a_sane_cell),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
