@@ -79,6 +79,7 @@ test_names = [
   'trace/puff',
   'trace/veil',
   'verify/agreement',
+  'verify/floors',
   'verify/half',
   'verify/search',
   'verify/stress',

@@ -103,16 +103,12 @@ static Samples *cases(const Recipe *recipe, const TruthRequest *request, const G
     g_autofree ScenePoint *points = g_new0(ScenePoint, count);
     g_autoptr(Samples) samples = samples_new(count, row->signature.blob_input_count + 2);
     for (int i = 0; i < count; i++) {
-        int next = samples->count;
-        casters[next] = case_caster(row, &genes[i]);
-        points[next] = (ScenePoint){case_point(&casters[next], &genes[i]), {0, 1, 0}, next};
-        if (case_is_clear(&casters[next], points[next].position))
-            samples_add(samples, i, 0);
+        casters[i] = case_caster(row, &genes[i]);
+        points[i] = (ScenePoint){case_point(&casters[i], &genes[i]), {0, 1, 0}, i};
     }
-    g_autofree Stance *stances = draw_stances(row, casters, samples->count);
-    for (int i = 0; i < samples->count; i++)
-        row_inputs(row, &stances[i], points[i].position,
-                   samples->inputs + (size_t)i * samples->input_count);
+    g_autofree Stance *stances = draw_stances(row, casters, count);
+    for (int i = 0; i < count; i++)
+        row_inputs(row, &stances[i], points[i].position, samples_add(samples, i, 0));
 
     Scene scene = {.casters = casters, .caster_count = samples->count};
     g_autoptr(Truth) truth = truth_new(request, &scene, INFINITY, error);

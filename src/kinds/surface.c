@@ -250,14 +250,11 @@ static Samples *cases(const Recipe *recipe, const TruthRequest *request, const G
         samples_new(count, (int)g_strv_length((char **)recipe->row->signature.inputs));
     for (int i = 0; i < count; i++) {
         Setting setting = setting_of(recipe->row, &genes[i]);
-        if (!case_is_clear(&setting.caster, setting.point))
-            continue;
-        int next = samples->count;
         double radius = radius_at(recipe->row, genes[i].at[RADIUS_GENE]);
-        casters[next] = resized(setting.caster, radius);
-        Caster pose = standardised(casters[next]);
-        points[next] = (ScenePoint){vec3_scale(setting.point, radius), {0, 1, 0}, next};
-        fill_inputs(recipe, &pose, points[next], samples_add(samples, i, 0));
+        casters[i] = resized(setting.caster, radius);
+        Caster pose = standardised(casters[i]);
+        points[i] = (ScenePoint){vec3_scale(setting.point, radius), {0, 1, 0}, i};
+        fill_inputs(recipe, &pose, points[i], samples_add(samples, i, 0));
     }
     Scene scene = {.casters = casters, .caster_count = samples->count};
     g_autoptr(Truth) truth = truth_new(request, &scene, truth_distance(recipe->row), error);

@@ -41,8 +41,8 @@ struct Kind {
     // Inputs, with no truth, from the corners of all that the runtime may ask. A model must be
     // finite at each. NULL if the scored samples cover that.
     Samples *(*awkward_samples)(const Recipe *recipe, uint64_t seed);
-    // What the search for a model's worst case roams over. Gives a sample for each of these cases
-    // that counts, with its index as its pose. NULL for no search.
+    // What the search for a model's worst case roams over. Gives a sample for each of these cases,
+    // with its index as its pose. NULL for no search.
     Samples *(*cases)(const Recipe *recipe, const TruthRequest *request, const Genes *genes,
                       int count, GError **error);
 

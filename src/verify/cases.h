@@ -17,7 +17,8 @@ enum { CASE_CASTER_GENES = 6 };
 // as the rest. Half of the casters that can touch the floor do.
 Caster case_caster(const Row *row, const Genes *genes);
 
-// A point on the floor. Random genes favour the caster's contact, its edges and its axes.
+// A point on the floor that is clear of the caster. Random genes favour its contact, its edges and
+// its axes.
 Vec3 case_point(const Caster *caster, const Genes *genes);
 
 // A square floor that has `point` at the centre of a pixel of its map: any pixel, out to its edges.

@@ -30,7 +30,7 @@ static bool judge_family(const void *data, const Brood *brood, float *sizes, GEr
     for (int i = 0; i < brood->count; i++) {
         Caster caster = case_caster(hunt->row, &brood->genes[i]);
         Vec3 point = case_point(&caster, &brood->genes[i]);
-        if (!case_is_clear(&caster, point) || !is_wanted(hunt, &caster))
+        if (!is_wanted(hunt, &caster))
             continue;
         cases[trial_size(trial)] = i;
         trial_add_caster(trial, caster,

@@ -56,6 +56,18 @@ TEST(a_stance_is_the_same_solid_in_standard_position)
     }
 }
 
+// Its normal's part along the hinge is just below 0, which counts as a tie.
+TEST(a_stance_keeps_its_axes_square_at_a_tie)
+{
+    for (int sign = -1; sign <= 1; sign += 2) {
+        Frame frame = frame_new(vec3(0, 0, 0), quat_about(vec3(sign * 0.005, 0, 1), 0.0016));
+        Stance stance =
+            stance_turned((Shape){SHAPE_RECTANGLE, {1, 0, 1}}, &frame, FLOOR_PLANE, POSE_SUNK);
+        assert_near(vec3_dot(stance.along, stance.up), 0, 1e-7);
+        assert_near(vec3_dot(stance.across, stance.up), 0, 1e-7);
+    }
+}
+
 TEST(a_sunk_upright_cone_is_trimmed_exactly)
 {
     Frame frame = frame_at(vec3(0, 0.5, 0));
@@ -73,6 +85,7 @@ TEST(the_blob_of_a_leaning_leg_stays_under_its_foot)
         Stance stance = stance_aligned(leg.shape, &leg.frame, FLOOR_PLANE);
         assert_near(stance.frame.origin.x, foot.x, 1e-4); // its centre is 0.03 away
         assert_near(stance.frame.origin.z, foot.z, 1e-4);
+        assert_near((stance.height - stance.shape.extent.y) * stance.radius, foot.y, 1e-5);
     }
 }
 
@@ -192,6 +205,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stance_is_the_same_solid_in_standard_position),
+        cmocka_unit_test(a_stance_keeps_its_axes_square_at_a_tie),
         cmocka_unit_test(a_sunk_upright_cone_is_trimmed_exactly),
         cmocka_unit_test(the_blob_of_a_leaning_leg_stays_under_its_foot),
         cmocka_unit_test(each_pose_takes_its_model),

@@ -16,7 +16,9 @@ static Samples *case_inputs(const Row *row, int count)
         Genes genes = genes_random(&random);
         casters[i] = case_caster(row, &genes);
         points[i] = case_point(&casters[i], &genes);
-        i += case_is_clear(&casters[i], points[i]);
+        // Those that were moved out to the clearance are the search's business.
+        Vec3 local = frame_to_local(&casters[i].frame, points[i]);
+        i += shape_distance(casters[i].shape, local) > 1.01 * CASE_CLEARANCE;
     }
     g_autofree Stance *stances = draw_stances(row, casters, count);
     for (int i = 0; i < count; i++)

@@ -53,6 +53,22 @@ TEST(cases_span_the_promised_range_and_no_more)
     }
 }
 
+TEST(every_point_is_clear_and_many_hug_a_sunk_caster)
+{
+    enum { COUNT = 400 };
+    Random random = random_stream(1, 0);
+    int hugging = 0;
+    for (int i = 0; i < COUNT; i++) {
+        Genes genes = genes_random(&random);
+        Caster caster = case_caster(row_find(SHAPE_CONE, POSE_SUNK), &genes);
+        Vec3 point = frame_to_local(&caster.frame, case_point(&caster, &genes));
+        double distance = shape_distance(caster.shape, point);
+        assert_between(distance, CASE_CLEARANCE, INFINITY);
+        hugging += distance < 1.02 * CASE_CLEARANCE;
+    }
+    assert_between(hugging, 0.1 * COUNT, 0.6 * COUNT);
+}
+
 // Exact, but for a speck 0.02 radii across, beside a sphere that nearly touches.
 static const char *const specked =
     "float occlusion(float height, float x, float z)\n"
@@ -145,6 +161,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_optimiser_climbs_the_highest_peak),
         cmocka_unit_test(cases_span_the_promised_range_and_no_more),
+        cmocka_unit_test(every_point_is_clear_and_many_hug_a_sunk_caster),
         cmocka_unit_test(a_build_finds_a_speck_that_its_samples_miss_and_can_limit_it),
         cmocka_unit_test(a_written_scene_reproduces_the_worst_case),
         cmocka_unit_test(a_family_with_one_pose_is_searched_where_it_can_answer),
