@@ -73,6 +73,10 @@ static const struct {
      " 'position': [1.006556, 0.012353114, 0.055643816], 'rotation': [0, 0, 0.0011768805, "
      "0.99999931]",
      "'position': [6.668238, 0, 2.785462], 'rotation': [0, 0.19362388, 0, 0.98107583]", 0.16},
+    {"nodes at a wall's foot are believed, as the floor ends and has no others",
+     "'shape': 'box', 'size': [1.0593903, 1.1971353, 1.2018982],"
+     " 'position': [-0.24509525, 0.5995747, 0.60267717]",
+     "'position': [0.409375, 0, 1.5968751], 'rotation': [0, 0.70710678, 0, 0.70710678]", 0.05},
     {"a model's error at a dim node grows at the bright pixels by it",
      "'shape': 'ellipsoid', 'radii': [0.33060777, 0.01191967, 1],"
      " 'position': [0.1693432, 0.01191967, 0.87900734]",
