@@ -13,7 +13,7 @@
 static const double fixed_cycles[SLOT_BANDS] = {[SLOT_SKY_BOX] = 2.8,
                                                 [SLOT_SKY_FRUSTUM] = 2.8,
                                                 [SLOT_SKY_BALL] = 3,
-                                                [SLOT_FILL] = 2.25,
+                                                [SLOT_FILL] = 2.6,
                                                 [SLOT_LAYER] = BLENDER_CYCLES};
 static const double vertex_cycles[STAGE_COUNT] = {22, 25, 8, 8, 13, 25, 30};
 
