@@ -177,7 +177,7 @@ TEST(built_in_models_name_what_they_pass_between_stages)
             g_string_append_printf(names, "%s\n", stages->vertex->outputs[k].name);
     }
     assert_contains(names->str, "\nfar_rate_z\n");
-    assert_contains(names->str, "\nwall_weight_high\n");
+    assert_contains(names->str, "\nfelt_depth_high\n");
     assert_contains(names->str, "\nfitted_low_cap\n");
     assert_no_match(names->str,
                     "_(factor|divisor|signed|floor|ceiling|test)(_\\d+)?$|_[xyz]_[xyz]$");
