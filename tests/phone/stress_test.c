@@ -73,6 +73,11 @@ static const struct {
      " 'position': [1.006556, 0.012353114, 0.055643816], 'rotation': [0, 0, 0.0011768805, "
      "0.99999931]",
      "'position': [6.668238, 0, 2.785462], 'rotation': [0, 0.19362388, 0, 0.98107583]", 0.16},
+    {"the dim nodes under a plate's edge are believed in a corner",
+     "'shape': 'rectangle', 'size': [1.9943714, 0.14994238],"
+     " 'position': [0.99916035, 0.0029626586, -0.059432562],"
+     " 'rotation': [0.011299545, 0, 0.00063607398, 0.99993596]",
+     "'position': [1.6024323, 0, -1.5912985], 'rotation': [0, 0.70587317, 0, 0.70833824]", 0.05},
     {"nodes at a wall's foot are believed, as the floor ends and has no others",
      "'shape': 'box', 'size': [1.0593903, 1.1971353, 1.2018982],"
      " 'position': [-0.24509525, 0.5995747, 0.60267717]",
