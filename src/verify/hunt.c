@@ -29,9 +29,9 @@ static bool judge_family(const void *data, const Brood *brood, float *sizes, GEr
     g_autofree int *cases = g_new0(int, brood->count);
     for (int i = 0; i < brood->count; i++) {
         Caster caster = case_caster(hunt->row, &brood->genes[i]);
-        Vec3 point = case_point(&caster, &brood->genes[i]);
         if (!is_wanted(hunt, &caster))
             continue;
+        Vec3 point = case_point(&caster, &brood->genes[i]);
         cases[trial_size(trial)] = i;
         trial_add_caster(trial, caster,
                          case_floor(point, hunt->entrant.floor_side, &brood->genes[i]));
